@@ -19,6 +19,7 @@ Unit = Literal["cycles", "instructions"]
 Timing = Literal["constant", "secret-addresses", "variable", "public"]
 Identity = tuple[str, int, str, str, str, str, int | None]
 Count = Annotated[int, Field(ge=0, lt=1 << 64)]
+Percent = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 Hex = Annotated[str, StringConstraints(to_lower=True)]
 
 
@@ -70,7 +71,7 @@ class ImageRecord(Record):
     libopencm3: str | None = None
     emulator: str | None = None
     model: Hex | None = None
-    model_error_percent: Annotated[float, Field(ge=0, allow_inf_nan=False)] | None = None
+    model_error_percent: Percent | None = None
     hash: Hex = ""
     implementations: list[ImplementationRecord] = []
 
@@ -96,14 +97,20 @@ class Row(Record):
     unit: Unit
     median: Count
     samples: list[Count] = Field(min_length=1)
+    first_call: Count | None = None
     instructions: Count | None
+    unverified_percent: Percent | None = None
     stack_bytes: Count
+    stack_method: Literal["pointer", "paint"] = "paint"
     flash_bytes: Count
     static_bytes: Count | None = None
+    heap_bytes: Count | None = None
     secret_addresses: bool
     timing: Timing | None = None
     validates: bool | None = None
+    accepts: list[str] | None = None
     checked: bool = True
+    digests: list[Hex] | None = None
 
     @model_validator(mode="after")
     def _unit_suits_source(self) -> "Row":
