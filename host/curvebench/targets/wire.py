@@ -20,6 +20,7 @@ MAX_LINE_BYTES = 10240
 HELLO_SECONDS = 8.0
 ATTEMPTS = 3
 _POLL_SECONDS = 0.05
+_QUIET_SECONDS = 0.05
 _GARBLED_REQUEST = ("bad-checksum", "bad-character", "bad-sequence-number")
 
 
@@ -105,7 +106,7 @@ class Link:
         self._ignored = b""
         patience = 0.25
         while (left := deadline - time.monotonic()) > 0:
-            self._write(b"\n")
+            self._end_line(deadline)
             try:
                 reply = self._exchange("hello", min(patience, left))
                 if reply and not reply.error:
@@ -126,6 +127,16 @@ class Link:
             f"{ATTEMPTS} messages in a row were corrupted on {self.port}. "
             "Check the wiring, and above all the ground wire."
         )
+
+    def _end_line(self, deadline: float) -> None:
+        """Firmware that held part of a line answers it now, and hears nothing meanwhile."""
+        self._write(b"\n")
+        quiet = time.monotonic() + _QUIET_SECONDS
+        while time.monotonic() < min(quiet, deadline):
+            if self._read():
+                quiet = time.monotonic() + _QUIET_SECONDS
+        self._ignored = (self._ignored + self._pending)[-400:]
+        self._pending = b""
 
     def _exchange(self, text: str, seconds: float) -> Reply | None:
         """None if the request or its reply was corrupted on the way."""
@@ -158,11 +169,16 @@ class Link:
                 self._pending = rest
                 yield line.rstrip(b"\r")
                 continue
-            with self._connection():
-                arrived = self._serial.read(max(self._serial.in_waiting, 1))
-            self._pending = (self._pending + arrived)[-4 * MAX_LINE_BYTES :]
-            if not arrived:
-                self._watch()
+            self._read()
+
+    def _read(self) -> bool:
+        """Whether anything arrived."""
+        with self._connection():
+            arrived = self._serial.read(max(self._serial.in_waiting, 1))
+        self._pending = (self._pending + arrived)[-4 * MAX_LINE_BYTES :]
+        if not arrived:
+            self._watch()
+        return bool(arrived)
 
     def _write(self, data: bytes) -> None:
         with self._connection():
