@@ -8,6 +8,7 @@ import pytest
 from curvebench.errors import UsageError
 from curvebench.files import write_atomically
 from curvebench.logbook import without_paths
+from curvebench.results import Row
 from runs import RunFiles, context_for, row
 from support import curvebench, spawn
 
@@ -90,6 +91,21 @@ def test_compare_holds_each_figure_to_the_threshold(run, key):
     curvebench("compare", old, new, "--threshold", 5).succeeded()
     curvebench("compare", new, old, "--threshold", 0).succeeded()
     curvebench("compare", old, new, "--threshold", 4.9).failed(1, f"{key} grew by 5.00%")
+
+
+@pytest.mark.parametrize(
+    ("first", "samples", "slow"),
+    [
+        (None, [100], False),
+        (300, [100], False),
+        (301, [100], True),
+        (10_500, [1, 10_000], False),
+        (10_501, [1, 10_000], True),
+    ],
+)
+def test_a_first_call_is_slow_by_both_a_share_and_a_count(first, samples, slow):
+    found = Row(**row(first_call=first, samples=samples)).slow_first_call
+    assert found == (first if slow else None)
 
 
 def test_a_threshold_that_nothing_could_pass_is_refused(run):

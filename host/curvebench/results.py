@@ -124,6 +124,13 @@ class Row(Record):
         return (*where, self.op, self.impl, self.variant, self.opt, self.message_bytes)
 
     @property
+    def slow_first_call(self) -> int | None:
+        """The first call's count, if it is well above that of every later one."""
+        slowest = max(self.samples)
+        excess = (self.first_call or 0) - slowest
+        return self.first_call if excess > 200 and 100 * excess > 5 * slowest else None
+
+    @property
     def operation_title(self) -> str:
         return self.op if self.message_bytes is None else f"{self.op} ({self.message_bytes} B)"
 
