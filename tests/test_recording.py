@@ -172,6 +172,15 @@ def test_with_another_compiler_the_check_says_so(recorded, tmp_path):
     )
     done = record(other, "--check", "quick").succeeded()
     assert "teensy32: not checked: recorded with cc 9, and this is arm-none-eabi-gcc" in done.out
+    record(other, "--check", "quick", "--strict").failed(1, "teensy32: the compiler is another")
+
+
+def test_a_strict_check_needs_rows_to_run(recorded, tmp_path):
+    record(recorded, "--check", "quick", "--strict").succeeded()
+    shutil.copy(recorded / "teensy32.json", tmp_path)
+    (tmp_path / "recording.toml").write_text(PLAN.replace("quick = true", ""))
+    record(tmp_path, "--check", "quick", "--strict").failed(1, "recording.toml has no row to run")
+    record(tmp_path, "--strict").failed(2, "goes with --check")
 
 
 def test_a_mistyped_plan_is_refused(tmp_path):

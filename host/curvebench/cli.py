@@ -171,15 +171,23 @@ def report_command(directory: Path, readme: Path | None, check: bool) -> None:
     type=click.Choice(["quick", "full"]),
     help="Write nothing, and exit 1 if a recorded figure comes out differently.",
 )
+@click.option("--strict", is_flag=True, help="With --check: exit 1 if a board goes unchecked.")
 def record_command(
-    boards: list[str], directory: Path, workers: int, out: Path | None, check: str | None
+    boards: list[str],
+    directory: Path,
+    workers: int,
+    out: Path | None,
+    check: str | None,
+    strict: bool,
 ) -> None:
     """Run the rows that results/recording.toml lists, into a result file per board."""
     chosen = [board for board, _ in Selection(boards=boards).setups()]
     if check and out:
         raise UsageError("--check writes nothing, so it does not go with --out")
+    if strict and not check:
+        raise UsageError("--strict goes with --check")
     if check:
-        recording.check(chosen, directory, check == "quick", workers)
+        recording.check(chosen, directory, check == "quick", strict, workers)
     else:
         recording.record(chosen, directory, out or directory, workers)
 

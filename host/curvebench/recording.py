@@ -218,17 +218,29 @@ def _same_compiler(board: Board, run: Run) -> bool:
     return not others
 
 
-def check(boards: Sequence[Board], directory: Path, quick: bool, workers: int) -> None:
-    """Runs the rows again on each board whose compiler is the recorded one."""
+def check(
+    boards: Sequence[Board], directory: Path, quick: bool, strict: bool, workers: int
+) -> None:
+    """Runs the rows again on each board whose compiler is the recorded one.
+
+    A strict check fails if there is a board of which it ran no row.
+    """
     plan = _read_plan(directory / PLAN)
     runs = {board.name: read_run(_file(directory, board)) for board in boards}
     boards = [board for board in boards if _same_compiler(board, runs[board.name])]
+    batches = [batch for batch in plan.batch if batch.quick or not quick]
+    busy = {board.name for board in boards if any(_wanted(board, batches))}
+    if strict and (idle := [name for name in runs if name not in busy]):
+        alike = {board.name for board in boards}
+        causes = [
+            f"{name}: "
+            + (f"{PLAN} has no row to run" if name in alike else "the compiler is another")
+            for name in idle
+        ]
+        raise CheckError("\n".join(["--strict, and nothing would be checked on:", *causes]))
     if not boards:
         return
-    if quick:
-        fresh = _run(boards, [batch for batch in plan.batch if batch.quick], bool, workers)
-    else:
-        fresh = _run(boards, plan.batch, plan.enough, workers)
+    fresh = _run(boards, batches, bool if quick else plan.enough, workers)
 
     recorded = {row.identity: row for board in boards for row in runs[board.name].results}
     problems = []
