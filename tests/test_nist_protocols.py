@@ -127,7 +127,7 @@ def signatures(curve, random):
         yield from [("sign", bad, digest, k), ("sign", d, digest, bad)]
         yield "sign_rfc6979", bad, digest
     r, s = curve.unpack(oracle(curve, "sign", d, digest, k).outputs[0])
-    yield "sign", curve.pack(-int.from_bytes(digest) * pow(r, -1, n) % n), digest, k  # s = 0
+    yield "sign", curve.pack(-int.from_bytes(digest, "big") * pow(r, -1, n) % n), digest, k  # s = 0
     for pair in [(r, n - s), (r ^ 1, s), (0, s), (r, 0), (n, s), (r, n), (0, 0)]:
         yield "verify", key, digest, curve.pack(*pair)
 

@@ -72,7 +72,8 @@ class Profile:
                 self.calls[routine] += called or routine != name
                 name, called = routine, False
                 share = left if index == len(parts) else min(round(weight), left)
-                self.stacks[(*callers, name)] += share
+                stack = (*callers, name)
+                self.stacks[stack] += share
                 left -= share
             last = self._instructions(stretch.start, stretch.end)[-1:]
             if called := bool(last and _CALL.fullmatch(last[0].mnemonic)):

@@ -58,7 +58,7 @@ class _Protocols:
     curve: Curve
 
     def _scalar(self, data: bytes) -> int | None:
-        k = int.from_bytes(data)
+        k = int.from_bytes(data, "big")
         return k if 0 < k < self.curve.n else None
 
     def keygen(self, secret: bytes) -> Answer:
@@ -99,7 +99,7 @@ class _Protocols:
         curve = self.curve
         if not (key := curve.public_key(public_key)):
             return Answer((), accepted=False)
-        widened = (curve.leftmost_bits(digest) << max(0, 512 - curve.bits)).to_bytes(64)
+        widened = (curve.leftmost_bits(digest) << max(0, 512 - curve.bits)).to_bytes(64, "big")
         encoded = utils.encode_dss_signature(*curve.unpack(signature))
         try:
             key.verify(encoded, widened, ec.ECDSA(utils.Prehashed(hashes.SHA512())))
@@ -141,7 +141,7 @@ def _protocols(curve: Curve) -> list[Operation]:
     digest_bytes = min(size, MAX_DIGEST_BYTES)
 
     def scalar(data: bytes) -> bytes:
-        return curve.pack(int.from_bytes(data) % (curve.n - 1) + 1)
+        return curve.pack(int.from_bytes(data, "big") % (curve.n - 1) + 1)
 
     def point(data: bytes) -> bytes:
         return oracle.keygen(scalar(data)).outputs[0]
@@ -200,7 +200,7 @@ def _field(curve: Curve) -> list[Operation]:
         name: str, results: str, operands: str, formula: Callable[..., list[int]]
     ) -> Operation:
         def oracle(*elements: bytes) -> Answer:
-            values = formula(*map(int.from_bytes, elements))
+            values = formula(*curve.unpack(b"".join(elements)))
             return Answer(tuple(curve.pack(value % curve.p) for value in values))
 
         return Operation(
@@ -208,7 +208,9 @@ def _field(curve: Curve) -> list[Operation]:
             tuple(Argument(each, curve.size, element=curve.name) for each in results),
             tuple(Argument(each, curve.size, secret=True, element=curve.name) for each in operands),
             oracle,
-            mend=lambda *values: tuple(curve.pack(int.from_bytes(v) % curve.p) for v in values),
+            mend=lambda *values: tuple(
+                curve.pack(int.from_bytes(v, "big") % curve.p) for v in values
+            ),
         )
 
     return [
@@ -223,8 +225,8 @@ def _points(curve: Curve) -> list[Operation]:
         """Multiples of G below n / 2 and of different parities, so neither equal nor opposite."""
         points = []
         for parity, seed in enumerate(seeds):
-            k = int.from_bytes(seed) % (curve.n // 4 - 1) * 2 + 1 + parity
-            z = int.from_bytes(seed) % (curve.p - 1) + 1
+            k = int.from_bytes(seed, "big") % (curve.n // 4 - 1) * 2 + 1 + parity
+            z = int.from_bytes(seed, "big") % (curve.p - 1) + 1
             points.append(curve.to_jacobian(curve.multiple_of_base(k), z))
         return tuple(points)
 

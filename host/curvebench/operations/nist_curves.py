@@ -36,10 +36,13 @@ class Curve:
         return (y * y - x**3 + 3 * x) % self.p
 
     def pack(self, *numbers: int) -> bytes:
-        return b"".join(number.to_bytes(self.size) for number in numbers)
+        return b"".join(number.to_bytes(self.size, "big") for number in numbers)
 
     def unpack(self, data: bytes) -> list[int]:
-        return [int.from_bytes(data[at : at + self.size]) for at in range(0, len(data), self.size)]
+        return [
+            int.from_bytes(data[at : at + self.size], "big")
+            for at in range(0, len(data), self.size)
+        ]
 
     def encode(self, point: Point) -> bytes:
         return b"\4" + self.pack(*point)
@@ -67,7 +70,7 @@ class Curve:
         return _coordinates(self.private_key(k).public_key())
 
     def leftmost_bits(self, digest: bytes) -> int:
-        return int.from_bytes(digest) >> max(0, 8 * len(digest) - self.bits)
+        return int.from_bytes(digest, "big") >> max(0, 8 * len(digest) - self.bits)
 
     def add(self, one: Point, other: Point) -> Point:
         """For points that are not opposite."""

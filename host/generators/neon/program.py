@@ -80,7 +80,7 @@ class Program:
             return self.emit("vmov.i32", size, lanes, [], suffix=f"#{raw:#x}")
         if bits == 32 and _is_byte(raw ^ 0xFFFFFFFF):
             return self.emit("vmvn.i32", size, lanes, [], suffix=f"#{raw ^ 0xFFFFFFFF:#x}")
-        if bits == 64 and set(raw.to_bytes(8)) <= {0, 0xFF}:
+        if bits == 64 and set(raw.to_bytes(8, "little")) <= {0, 0xFF}:
             return self.emit("vmov.i64", size, lanes, [], suffix=f"#{raw:#x}")
         if raw & raw + 1 == 0:
             ones = self.constant(-1, count, bits).as_unsigned()
