@@ -12,6 +12,9 @@ from curvebench.results import Row
 from runs import RunFiles, context_for, row
 from support import curvebench, spawn
 
+UNCHECKED = {"checked": False, "digests": ["a1", "b2", "c3"]}
+FAILURE = {"board": "stm32f401", "impl": "two", "reason": "wrong answer"}
+
 
 @pytest.fixture
 def run(tmp_path):
@@ -138,9 +141,8 @@ def test_instructions_are_not_compared_with_cycles(run):
 
 
 def test_a_new_run_that_failed_or_stopped_early_does_not_pass_a_threshold(run):
-    failure = {"board": "stm32f401", "impl": "two", "reason": "wrong answer"}
     old = run(row(), row(impl="two"))
-    curvebench("compare", old, run(row(), failures=[failure]), "--threshold", 9).failed(1, "wrong")
+    curvebench("compare", old, run(row(), failures=[FAILURE]), "--threshold", 9).failed(1, "wrong")
     cut_short = run(row(), context={"complete": False})
     curvebench("compare", old, cut_short, "--threshold", 9).failed(1, "incomplete")
 
@@ -158,6 +160,93 @@ def test_stack_that_moves_into_static_data_still_counts(run):
     curvebench(
         "compare", old, run(row(stack_bytes=100, static_bytes=300)), "--threshold", 0
     ).succeeded()
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "finding"),
+    [
+        ({}, {"impl": "renamed"}, "Only in the old run"),
+        ({}, {"source": "emulator", "unit": "instructions"}, "Not comparable"),
+        (UNCHECKED, UNCHECKED | {"digests": ["a1", "b2", "ff"]}, "Outputs changed"),
+        (UNCHECKED, UNCHECKED | {"digests": ["ff"], "source": "hardware"}, "Outputs changed"),
+        ({}, UNCHECKED, "No longer checked"),
+        ({"validates": True}, {"validates": False}, "No longer validates"),
+        ({"accepts": ["zero"]}, {"accepts": ["zero", "a twist"]}, "Now accepts a twist"),
+    ],
+)
+def test_what_compare_shows_fails_it_when_strict(run, before, after, finding):
+    old, new = run(row(**before), row(impl="two")), run(row(**after), row(impl="two"))
+    assert "one" in curvebench("compare", old, new, "--threshold", 0).succeeded().line(finding)
+    curvebench("compare", old, new, "--strict").failed(1, finding)
+    curvebench("compare", old, new, "--strict", "--threshold", 50).failed(1, finding)
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ({}, {"median": 99_000}),
+        (UNCHECKED, UNCHECKED | {"digests": ["A1", "b2"]}),
+        (UNCHECKED, {}),
+        ({"validates": False, "accepts": ["zero"]}, {"validates": True, "accepts": []}),
+    ],
+)
+def test_strict_passes_a_new_row_and_what_is_no_worse(run, before, after):
+    done = curvebench("compare", run(row(**before)), run(row(**after), row(impl="two")), "--strict")
+    assert not done.succeeded().err
+
+
+@pytest.mark.parametrize("rows", [[], [row(impl="two")], [row(board="imx8m")]])
+def test_strict_fails_when_every_row_vanished(run, rows):
+    curvebench("compare", run(row()), run(*rows)).failed(2)
+    curvebench("compare", run(row()), run(*rows), "--strict").failed(1, "Only in the old run")
+
+
+def test_strict_needs_no_threshold_to_fail_a_run_that_failed(run):
+    failed, cut_short = run(row(), failures=[FAILURE]), run(row(), context={"complete": False})
+    for new, finding in ((failed, "wrong answer"), (cut_short, "the new run is incomplete")):
+        shown = curvebench("compare", run(row()), new).succeeded()
+        assert finding in shown.out + shown.err
+        done = curvebench("compare", run(row()), new, "--strict").failed(1)
+        assert finding in done.err.partition("refused by --strict")[2]
+
+
+def test_strict_says_when_it_cannot_tell_whether_outputs_changed(run):
+    new = run(row(**UNCHECKED))
+    reseeded = run(row(checked=False, digests=["ff"]), context={"seed": 1})
+    for old, why in ((run(row(checked=False)), "the old run has no"), (reseeded, "the seeds")):
+        curvebench("compare", old, new, "--strict").failed(0, f"the outputs changed: {why}")
+
+
+@pytest.mark.parametrize(
+    ("key", "before", "after", "title", "finding"),
+    [
+        ("static_bytes", 0, 4000, "static RAM", "RAM grew from 400 to 4,400 bytes"),
+        ("heap_bytes", 100, 102, "heap", "the heap grew from 100 to 102 bytes"),
+        ("heap_bytes", None, 8, "heap", "the heap grew from 0 to 8 bytes"),
+        ("first_call", 48_000, 90_000, "first call", "first call grew from 48,000 to 90,000"),
+        ("first_call", 90_000, 92_000, "first call", "first call grew from 90,000 to 92,000"),
+    ],
+)
+def test_compare_shows_and_limits_a_cost_that_few_rows_have(
+    run, key, before, after, title, finding
+):
+    old, new = run(row(**{key: before})), run(row(**{key: after}))
+    done = curvebench("compare", old, new, "--threshold", 1).failed(1, finding)
+    assert f"Old {title}" in done.out
+    assert done.line("x25519.shared")[-3:-1] == [f"{before or 0:,}", f"{after:,}"]
+    assert f"Old {title}" in curvebench("compare", new, old, "--threshold", 0).succeeded().out
+
+
+def test_compare_leaves_out_what_no_row_has(run):
+    old, new = (run(row(static_bytes=0, first_call=count)) for count in (48_000, 49_000))
+    done = curvebench("compare", old, new, "--threshold", 0).succeeded()
+    assert done.line("Board")[-4:] == ["Old", "flash", "New", "Change"]
+
+
+def test_compare_warns_of_what_the_runs_found_differently(run):
+    new = run(row(stack_method="pointer", first_call=90_000))
+    done = curvebench("compare", run(row()), new, "--threshold", 0)
+    done.failed(0, "stack_method differs: paint and pointer", "the old run did not record it")
 
 
 @pytest.mark.parametrize(

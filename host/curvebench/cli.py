@@ -199,11 +199,16 @@ def record_command(
     "--threshold",
     type=options.Number(min=0),
     metavar="PERCENT",
-    help="Exit 1 if a count, stack or size grew by more, or the model is off by more.",
+    help="Exit 1 if a count, memory or size grew by more, or the model is off by more.",
 )
-def compare_command(old: Path, new: Path, threshold: float | None) -> None:
+@click.option(
+    "--strict",
+    is_flag=True,
+    help="Exit 1 if a row vanished, changed its outputs or checks less, or the new run failed.",
+)
+def compare_command(old: Path, new: Path, threshold: float | None, strict: bool) -> None:
     """Show what changed between two runs, or the model's error against a hardware run."""
-    compare.compare(read_run(old), read_run(new), threshold)
+    compare.compare(read_run(old), read_run(new, may_be_empty=strict), threshold, strict)
 
 
 @cli.command("list")

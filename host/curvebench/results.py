@@ -167,7 +167,7 @@ class Run(Record):
         return next(iter(images), None), None
 
 
-def read_run(path: Path) -> Run:
+def read_run(path: Path, may_be_empty: bool = False) -> Run:
     document = read_json(path, MAX_RESULT_BYTES)
     data = document.data
     if not isinstance(data, dict) or "format" not in data:
@@ -175,7 +175,7 @@ def read_run(path: Path) -> Run:
     if data["format"] != FORMAT:
         raise UsageError(f"{path} has format {data['format']!r}; this curvebench reads {FORMAT}")
     run = document.validate(Run)
-    if not run.results:
+    if not run.results and not may_be_empty:
         raise UsageError(f"{path} has no rows")
     seen = set()
     for index, row in enumerate(run.results):
