@@ -168,7 +168,8 @@ class Renode:
         time.sleep(0.2)  # for the rest of the message
         return ToolError(
             f"Renode {what}\n{excerpt(self._log())}\n"
-            f"The platform models are written for Renode {renode.VERSION}."
+            f"The platform models are written for Renode {renode.VERSION}. "
+            "`curvebench doctor` finds a damaged installation."
         )
 
     def _stop(self) -> None:

@@ -7,6 +7,7 @@ import shutil
 import sys
 import tarfile
 import tempfile
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -33,22 +34,41 @@ class Library:
     define: str
     revision: str
 
+    @property
+    def seal(self) -> Path:
+        """Holds a hash of the archive and the headers as they were built."""
+        return self.archive.with_name("sha256")
 
-def tree_hash(tree: Path) -> str:
-    """Covers the names and contents of everything that the build reads."""
+
+def _files(folder: Path) -> Iterator[Path]:
+    """Follows links, as the build's copy does."""
+    for parent, _, names in os.walk(folder, followlinks=True):
+        yield from filter(Path.is_file, (Path(parent, name) for name in names))
+
+
+def _hash(tree: Path, files: Iterable[Path]) -> str:
     digest = hashlib.sha256()
-    for path in sorted(path for part in USED for path in (tree / part).rglob("*")):
-        if path.is_file() and not any(map(path.match, PRODUCTS)):
-            digest.update(path.relative_to(tree).as_posix().encode() + b"\0")
-            digest.update(hashlib.sha256(path.read_bytes()).digest())
+    for path in sorted(files):
+        digest.update(path.relative_to(tree).as_posix().encode() + b"\0")
+        digest.update(hashlib.sha256(path.read_bytes()).digest())
     return digest.hexdigest()
 
 
+def tree_hash(tree: Path) -> str:
+    """Covers the names and contents of everything that the build reads."""
+    files = (path for part in USED for path in _files(tree / part))
+    return _hash(tree, (path for path in files if not any(map(path.match, PRODUCTS))))
+
+
 def _from_crate(scratch: Path) -> Path:
-    run(["cargo", "info", f"{CRATE}@{CRATE_VERSION}"], cwd=scratch, timeout=300)
     home = Path(os.environ.get("CARGO_HOME") or Path.home() / ".cargo")
     name = f"{CRATE}-{CRATE_VERSION}"
-    for crate in home.glob(f"registry/cache/*/{name}.crate"):
+    copies = f"registry/cache/*/{name}.crate"
+    for crate in home.glob(copies):
+        if hashlib.sha256(crate.read_bytes()).hexdigest() != CRATE_SHA256:
+            crate.unlink()  # or cargo would not fetch it again
+    run(["cargo", "info", f"{CRATE}@{CRATE_VERSION}"], cwd=scratch, timeout=300)
+    for crate in home.glob(copies):
         if hashlib.sha256(crate.read_bytes()).hexdigest() == CRATE_SHA256:
             with tarfile.open(crate) as archive:
                 archive.extraction_filter = getattr(tarfile, "data_filter", None)
@@ -89,9 +109,19 @@ def find_source() -> Path | None:
     return _pinned_source() if _pinned_source().is_dir() else None
 
 
-def ensure_source() -> Path:
+def _source_damage() -> str | None:
+    source = _pinned_source()
+    if os.environ.get("OPENCM3_DIR") or not source.is_dir() or tree_hash(source) == TREE_SHA256:
+        return None
+    return f"{source} has missing or altered files"
+
+
+def ensure_source(verify: bool = False) -> Path:
     cache_dir().mkdir(parents=True, exist_ok=True)
     with FileLock(cache_dir() / "libopencm3.lock"):
+        if verify and (fault := _source_damage()):
+            console.note(f"libopencm3 is damaged: {fault}")
+            shutil.rmtree(_pinned_source())
         if found := find_source():
             return found
         with tempfile.TemporaryDirectory(dir=cache_dir()) as scratch:
@@ -105,7 +135,22 @@ def ensure_source() -> Path:
     return _pinned_source()
 
 
-def _build(source: Path, target: str, toolchain: str, archive: Path) -> None:
+def _built_hash(library: Library) -> bytes:
+    return _hash(library.archive.parent, [library.archive, *_files(library.include)]).encode()
+
+
+def _built_damage(library: Library) -> str | None:
+    folder = library.archive.parent
+    if not folder.exists():
+        return None
+    if not library.seal.exists():
+        return f"{folder} has no record of its contents"
+    if not library.archive.exists() or library.seal.read_bytes() != _built_hash(library):
+        return f"{folder} has missing or altered files"
+    return None
+
+
+def _build(source: Path, target: str, toolchain: str, library: Library) -> None:
     """Builds a copy: the library builds in its own tree, and not under a path with spaces."""
     with tempfile.TemporaryDirectory() as scratch:
         tree = Path(scratch)
@@ -116,21 +161,45 @@ def _build(source: Path, target: str, toolchain: str, archive: Path) -> None:
         tools = [f"CC={toolchain}gcc", f"AR={toolchain}ar", f"SRCLIBDIR={tree / 'lib'}"]
         environment = {k: v for k, v in os.environ.items() if not k.endswith("FLAGS")}
         run(["make", "-j2", "-C", tree / "lib" / target, *tools], env=environment)
-        shutil.copytree(tree / "include", archive.parent / "include", dirs_exist_ok=True)
+        archive = library.archive
+        shutil.rmtree(archive.parent, ignore_errors=True)
+        # With new times, so that whatever was compiled against damaged headers is stale.
+        shutil.copytree(tree / "include", library.include, copy_function=shutil.copy)
         shutil.copy(tree / "lib" / archive.name, archive.with_suffix(".draft"))
         archive.with_suffix(".draft").replace(archive)
+        library.seal.write_bytes(_built_hash(library))
+
+
+def _library(target: str, toolchain: str) -> Library:
+    """Where the build of the chosen source belongs."""
+    chosen = os.environ.get("OPENCM3_DIR")
+    contents = tree_hash(Path(chosen)) if chosen else TREE_SHA256
+    key = hashlib.sha256(f"{contents} {target} {version(toolchain + 'gcc')}".encode()).hexdigest()
+    family = target.replace("/", "")
+    archive = cache_dir() / f"libopencm3-built-{key[:12]}" / f"libopencm3_{family}.a"
+    revision = COMMIT if contents == TREE_SHA256 else f"tree {contents}"
+    return Library(archive.parent / "include", archive, family.upper(), revision)
+
+
+def damage(target: str, toolchain: str) -> str | None:
+    """What is wrong with the cache's source, or with its build for the target."""
+    return _source_damage() or _built_damage(_library(target, toolchain))
+
+
+def mend(target: str, toolchain: str) -> Library:
+    """Fetches and builds whatever is missing or damaged."""
+    source = ensure_source(verify=True)
+    library = _library(target, toolchain)
+    with FileLock(cache_dir() / "libopencm3.lock"):
+        if (fault := _built_damage(library)) or not library.archive.exists():
+            console.note(f"Building libopencm3 for {target}" + (f": {fault}" if fault else ""))
+            _build(source, target, toolchain, library)
+    return library
 
 
 @functools.cache
 def ensure(target: str, toolchain: str) -> Library:
-    source = ensure_source()
-    contents = TREE_SHA256 if source == _pinned_source() else tree_hash(source)
-    key = hashlib.sha256(f"{contents} {target} {version(toolchain + 'gcc')}".encode()).hexdigest()
-    family = target.replace("/", "")
-    archive = cache_dir() / f"libopencm3-built-{key[:12]}" / f"libopencm3_{family}.a"
-    with FileLock(cache_dir() / "libopencm3.lock"):
-        if not archive.exists():
-            console.note(f"Building libopencm3 for {target}")
-            _build(source, target, toolchain, archive)
-    revision = COMMIT if contents == TREE_SHA256 else f"tree {contents}"
-    return Library(archive.parent / "include", archive, family.upper(), revision)
+    """Trusts a build that is in the cache, but makes none from a damaged source."""
+    ensure_source()
+    library = _library(target, toolchain)
+    return library if library.archive.exists() else mend(target, toolchain)

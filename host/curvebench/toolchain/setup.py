@@ -1,4 +1,4 @@
-"""`curvebench setup` and `curvebench doctor`: get what is missing, or only say what it is."""
+"""`curvebench setup` and `curvebench doctor`: get what is missing or damaged, or only name it."""
 
 from collections.abc import Callable
 
@@ -6,6 +6,12 @@ from curvebench import console
 from curvebench.boards import all_boards
 from curvebench.errors import ToolError
 from curvebench.toolchain import opencm3, renode, system
+
+
+def _opencm3_builds() -> list[tuple[str, str]]:
+    """Each target and toolchain that a board needs libopencm3 for."""
+    builds = [board.manifest.build for board in all_boards()]
+    return sorted({(each.libopencm3, each.toolchain) for each in builds if each.libopencm3})
 
 
 def set_up(for_tests: bool, full: bool = False) -> None:
@@ -19,10 +25,9 @@ def set_up(for_tests: bool, full: bool = False) -> None:
         if for_tests or not all(package.location() for package in required):
             raise
         console.note(f"The 32-bit boards run in Renode as it is. For the rest, {error}")
-    renode.ensure()
-    for board in all_boards():
-        if target := board.manifest.build.libopencm3:
-            opencm3.ensure(target, board.manifest.build.toolchain)
+    renode.mend()
+    for build in _opencm3_builds():
+        opencm3.mend(*build)
 
 
 def _renode_program() -> str | None:
@@ -30,20 +35,35 @@ def _renode_program() -> str | None:
     return found.program if found else None
 
 
+def _opencm3_damage() -> str | None:
+    return next(filter(None, (opencm3.damage(*build) for build in _opencm3_builds())), None)
+
+
+def _state(
+    locate: Callable[[], object], damage: Callable[[], str | None] = lambda: None
+) -> tuple[str, str]:
+    try:
+        if not (where := locate()):
+            return "MISSING", ""
+        fault = damage()
+    except ToolError as error:
+        return "MISSING", str(error)
+    return ("DAMAGED", fault) if fault else ("found", str(where))
+
+
 def doctor() -> None:
     packages = system.BUILDING + system.AARCH64 + system.FLASHING
-    checks: list[tuple[str, str, Callable[[], object]]] = [
-        *((p.name, p.purpose, p.location) for p in packages),
-        (f"Renode {renode.VERSION}", "runs images without a board", _renode_program),
-        ("libopencm3", "drives the STM32F401", opencm3.find_source),
+    emulator = _state(_renode_program, renode.damage)
+    rows = [
+        *((p.name, p.purpose, *_state(p.location)) for p in packages),
+        (f"Renode {renode.VERSION}", "runs images without a board", *emulator),
+        ("libopencm3", "drives the STM32F401", *_state(opencm3.find_source, _opencm3_damage)),
     ]
-    rows = []
-    for name, purpose, locate in checks:
-        try:
-            where = locate()
-            rows.append((name, purpose, "found" if where else "MISSING", str(where or "")))
-        except ToolError as error:
-            rows.append((name, purpose, "MISSING", str(error)))
     console.say_table(("Tool", "Purpose", "State", "Where"), rows, text_columns=4)
-    if missing := [name for name, _, state, _ in rows if state != "found"]:
-        raise ToolError(f"missing: {', '.join(missing)}. `make setup` installs what it can.")
+    faults = [
+        f"{fault.lower()}: {', '.join(names)}. "
+        for fault in ("MISSING", "DAMAGED")
+        if (names := [name for name, _, state, _ in rows if state == fault])
+    ]
+    if faults:
+        raise ToolError("".join(faults) + "`make setup` installs what it can.")
