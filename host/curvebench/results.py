@@ -2,6 +2,7 @@
 
 import itertools
 import json
+from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -148,6 +149,9 @@ class Row(Record):
         return f"{self.place}, {self.operation_title}, {self.implementation_title}"
 
 
+Origin = tuple[ImageRecord | None, ImplementationRecord | None]
+
+
 class Run(Record):
     format: int = FORMAT
     context: Context
@@ -155,16 +159,23 @@ class Run(Record):
     failures: list[Omission] = []
     skipped: list[Omission] = []
 
-    def origin(self, row: Row) -> tuple[ImageRecord | None, ImplementationRecord | None]:
+    @cached_property
+    def _origins(self) -> dict[tuple[str | int, ...], Origin]:
+        """The first by place alone, and the first by place, operation and build."""
+        found: dict[tuple[str | int, ...], Origin] = {}
+        for image in self.context.images:
+            place = (image.board, image.clock_mhz)
+            found.setdefault(place, (image, None))
+            for each in image.implementations:
+                for op in each.operations:
+                    found.setdefault((*place, op, each.name, each.variant, each.opt), (image, each))
+        return found
+
+    def origin(self, row: Row) -> Origin:
         """The image that gave the row, and the build in it, as far as the file says."""
         place = (row.board, row.clock_mhz)
-        images = [image for image in self.context.images if (image.board, image.clock_mhz) == place]
-        for image in images:
-            for each in image.implementations:
-                same = (each.name, each.variant, each.opt) == (row.impl, row.variant, row.opt)
-                if same and row.op in each.operations:
-                    return image, each
-        return next(iter(images), None), None
+        build = (*place, row.op, row.impl, row.variant, row.opt)
+        return self._origins.get(build) or self._origins.get(place, (None, None))
 
 
 def read_run(path: Path, may_be_empty: bool = False) -> Run:

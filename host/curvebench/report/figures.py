@@ -1,9 +1,11 @@
 """Merges runs into groups of figures that were taken alike, and so may be compared."""
 
+import json
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from curvebench.operations import OPERATIONS
 from curvebench.results import (
@@ -11,6 +13,7 @@ from curvebench.results import (
     Identity,
     ImageRecord,
     ImplementationRecord,
+    Record,
     Row,
     Run,
     Source,
@@ -92,14 +95,22 @@ class Group:
     def runs_on(self, core: str) -> bool:
         return self.conditions.core.removesuffix("F") == core.removesuffix("F")
 
+    @cached_property
+    def _by_operation(self) -> dict[str, list[Figure]]:
+        found: dict[str, list[Figure]] = {}
+        for figure in self.figures:
+            found.setdefault(figure.row.op, []).append(figure)
+        return {op: _at_usual_length(figures) for op, figures in found.items()}
+
     def of(self, op: str) -> list[Figure]:
         """The operation's figures at one message length: the longest that most code has."""
-        found = [figure for figure in self.figures if figure.row.op == op]
-        lengths = Counter(
-            length for length, _ in {(f.row.message_bytes, f.row.impl) for f in found}
-        )
-        usual = max(lengths, key=lambda length: (lengths[length], length or 0), default=None)
-        return [figure for figure in found if figure.row.message_bytes == usual]
+        return self._by_operation.get(op, [])
+
+
+def _at_usual_length(figures: list[Figure]) -> list[Figure]:
+    lengths = Counter(length for length, _ in {(f.row.message_bytes, f.row.impl) for f in figures})
+    usual = max(lengths, key=lambda length: (lengths[length], length or 0))
+    return [figure for figure in figures if figure.row.message_bytes == usual]
 
 
 def fastest(figures: Iterable[Figure]) -> Figure | None:
@@ -121,11 +132,12 @@ def slug(text: str) -> str:
 def distinct(names: Iterable[str]) -> list[str]:
     """The names, with a number after each repeat."""
     taken: dict[str, None] = {}
+    numbers: dict[str, int] = {}
     for name in names:
-        number, candidate = 1, name
+        candidate = name
         while candidate in taken:
-            number += 1
-            candidate = f"{name}-{number}"
+            numbers[name] = numbers.get(name, 1) + 1
+            candidate = f"{name}-{numbers[name]}"
         taken[candidate] = None
     return list(taken)
 
@@ -149,14 +161,30 @@ def _conditions(run: Run, row: Row, image: ImageRecord | None) -> Conditions:
     )
 
 
+class _Kinds:
+    """Gives equal records one number. It reads each once, since a build lists all its rows."""
+
+    def __init__(self) -> None:
+        self._by_text: dict[str, int] = {}
+        self._by_object: dict[int, int] = {}
+
+    def __call__(self, record: Record | None) -> int:
+        if id(record) not in self._by_object:
+            text = json.dumps(record and record.model_dump(), sort_keys=True)
+            self._by_object[id(record)] = self._by_text.setdefault(text, len(self._by_text))
+        return self._by_object[id(record)]
+
+
 def _without_copies(figures: list[Figure]) -> list[Figure]:
     """A row that two runs agree on stands once. Otherwise both stand, and nothing is averaged."""
-    rivals: dict[Identity, list[Figure]] = {}
+    kind = _Kinds()
+    rivals: dict[Identity, dict[tuple[int, int], Figure]] = {}
     for figure in figures:
-        others = rivals.setdefault(figure.row.identity, [])
-        if not any((other.row, other.build) == (figure.row, figure.build) for other in others):
-            others.append(figure)
-    return [replace(one, repeated=len(each) > 1) for each in rivals.values() for one in each]
+        others = rivals.setdefault(figure.row.identity, {})
+        others.setdefault((kind(figure.row), kind(figure.build)), figure)
+    return [
+        replace(one, repeated=len(each) > 1) for each in rivals.values() for one in each.values()
+    ]
 
 
 def gather(runs: Mapping[str, Run]) -> list[Group]:

@@ -48,8 +48,10 @@ class Contents:
         ]
 
     def check_names(self) -> None:
+        if not self.only:
+            return
         names = [table.name for section in self._everything() for table in section.tables]
-        names += [plot.name for plot in plots(self.groups)] if self.only else []
+        names += [plot.name for plot in plots(self.groups)]
         for pattern in self.only:
             if not fnmatch.filter(names, pattern):
                 raise UsageError(unknown_name("table or plot", pattern, names))

@@ -53,8 +53,9 @@ class _LogAxis:
 
     def __init__(self, values: Sequence[int], start: float, end: float) -> None:
         marks = [step * 10**power for power in range(21) for step in (1, 2, 5)]
-        low = max(mark for mark in marks if mark <= min(values))
-        high = min(mark for mark in marks if mark > max(values))
+        least, most = min(values), max(values)
+        low = max(mark for mark in marks if mark <= least)
+        high = min(mark for mark in marks if mark > most)
         self.ticks = [mark for mark in marks if low <= mark <= high]
         self.ticks = self.ticks[:: 3 if len(self.ticks) > 8 else 1]
         self._low, self._start = low, start

@@ -23,6 +23,8 @@ def _cell(value: object) -> object:
 def _facts(group: Group, figure: Figure) -> dict[str, object]:
     row, build, conditions = figure.row, figure.build, group.conditions
     facts = {name: getattr(row, name) for name in Row.model_fields if name != "samples"}
+    facts["accepts"] = "; ".join(row.accepts or ())
+    facts["digests"] = " ".join(row.digests or ())
     facts |= {
         column: row.median if row.source == kind else None for kind, column in _COUNTS.items()
     }

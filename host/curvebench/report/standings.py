@@ -89,13 +89,13 @@ def _lead(group: Group, ours: Figure | None, peer: Figure | None) -> str:
 
 def headline(groups: Sequence[Group]) -> Table:
     """One board per core, in cycles without wait states."""
-    chosen: list[Group] = []
+    by_core: dict[str, Group] = {}
     for group in groups:
         conditions = group.conditions
         fit = conditions.source != "emulator" and not conditions.wait_states
-        new = not any(other.runs_on(conditions.core) for other in chosen)
-        if fit and new and any(figure.ours for figure in group.figures):
-            chosen.append(group)
+        if fit and any(figure.ours for figure in group.figures):
+            by_core.setdefault(conditions.core.removesuffix("F"), group)
+    chosen = list(by_core.values())
     ops = [op for op in HEADLINE_OPERATIONS if any(group.of(op) for group in chosen)]
     columns = [words("Operation", ops)]
     for group in chosen:
