@@ -228,9 +228,24 @@ def test_published_figures_read_the_same_as_a_spreadsheet_saves_them(tmp_path):
     assert read_published(tmp_path / "copy.txt") == read_published(PUBLISHED)
 
 
+@pytest.mark.parametrize("delimiter", ",;\t")
+@pytest.mark.parametrize("quoting", [csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
+def test_published_figures_read_the_same_in_another_layout(tmp_path, delimiter, quoting):
+    header, *rows = csv.reader(PUBLISHED.read_text().splitlines())
+    header = ["Checked by", *(name.title().replace("_", " ") for name in header), "", "year"]
+    with (tmp_path / "p.csv").open("w", newline="") as file:
+        writer = csv.writer(file, delimiter=delimiter, quoting=quoting)
+        writer.writerows([["Figures, by source; draft"], header])
+        writer.writerows(["a, b; c", *cells] for cells in rows)
+    assert read_published(tmp_path / "p.csv") == read_published(PUBLISHED)
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
+        (HEADER + "A,x,M4,900.000,cycles,p", ":2: value: '900.000' can be read in two ways"),
+        (f"title\n{HEADER}A,x,M4,1_5,ms,p".replace(",", ";").replace("_", ","), ":3: value: '1,5'"),
+        ("Value," + HEADER, ":1: the column `value` appears twice"),
         (HEADER + "A,x,M4,1,cycles,p\nA,x,M4,1,cycles,\n", ":3: source: Field required"),
         (HEADER + "A,x,M4,NaN,cycles,p", ":2: value: "),
         (HEADER + "A,x,M4,1,000,cycles,p\n", ":2: 7 cells"),

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from pathlib import Path
@@ -34,26 +35,59 @@ class Quotation(Section):
         return float(self.value * scale) if scale else None
 
 
+def _names(cells: Iterable[str]) -> list[str]:
+    return [re.sub(r"[\s-]+", "_", cell.strip().lower()) for cell in cells]
+
+
+def _find_header(text: str) -> tuple[int, str]:
+    """Where the header starts, since a title may stand above it, and what parts its cells."""
+    for line in re.finditer(r".+", text):
+        for delimiter in ",;\t":
+            if {"source", "value"} <= set(_names(line[0].replace('"', "").split(delimiter))):
+                return line.start(), delimiter
+    return len(text), ","
+
+
+def _values(header: Sequence[str], cells: Sequence[str]) -> dict[str, str]:
+    """Empty cells at the end of a line may be left off."""
+    if len(cells) > len(header):
+        raise csv.Error(f"{len(cells)} cells, under a header of {len(header)}")
+    pairs = zip(header, cells, strict=False)
+    values = {key: cell for key, cell in pairs if cell and key in Quotation.model_fields}
+    if "unit" in values:
+        values["unit"] = values["unit"].lower()
+    figure = values.get("value", "")
+    grouped = values.get("unit") == "cycles" and re.fullmatch(r"[0-9]{1,3}\.[0-9]{3}", figure)
+    if grouped or "," in figure:
+        raise csv.Error(
+            f"value: {figure[:40]!r} can be read in two ways; "
+            "write it without grouped digits, and with a point before any fraction"
+        )
+    return values
+
+
 def read_published(path: Path) -> list[Quotation]:
     text = read_text(path, MAX_BYTES)
+    start, delimiter = _find_header(text)
     stream = io.StringIO(text)
-    reader = csv.reader(stream, skipinitialspace=True)
-    header: list[str] = []
+    stream.seek(start)
+    reader = csv.reader(stream, delimiter=delimiter, skipinitialspace=True)
+
+    def here(values: dict[str, str]) -> Document:
+        return Document(path, text, values, lambda *_: stream.tell() - 1)
+
     quotations = []
     try:
+        header = _names(next(reader, []))
+        if twice := [name for name in Quotation.model_fields if header.count(name) > 1]:
+            raise csv.Error(f"the column `{twice[0]}` appears twice")
         for cells in ([cell.strip() for cell in line] for line in reader):
-            if not header:  # a title may stand above it
-                header = cells if "source" in cells else []
-            elif len(cells) == len(header) and any(cells):
-                values = {key: cell for key, cell in zip(header, cells, strict=True) if cell}
-                line = Document(path, text, values, lambda *_: stream.tell() - 1)
-                quotations.append(line.validate(Quotation))
-            elif any(cells):
-                raise csv.Error(f"{len(cells)} cells, under a header of {len(header)}")
+            if any(cells):
+                quotations.append(here(_values(header, cells)).validate(Quotation))
     except csv.Error as error:
-        raise UsageError(f"{path}:{reader.line_num}: {error}") from None
+        raise UsageError(f"{here({}).place()}: {error}") from None
     if not quotations:
-        raise UsageError(f"{path} has no row under a header with `source` in it")
+        raise UsageError(f"{path} has no row under a header with `value` and `source` in it")
     return quotations
 
 
