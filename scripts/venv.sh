@@ -1,10 +1,18 @@
 #!/bin/sh
 # Creates .venv with the locked packages, installing Python itself through apt if need be.
+# With --oldest it holds the oldest Python that pyproject.toml promises, from conda-forge if need be.
 set -eu
 python=${PYTHON:-python3}
+oldest=$(sed -n 's/^requires-python = ">=\([0-9.]*\)"$/\1/p' pyproject.toml)
+oldest_pair=$(echo "$oldest" | tr . ,)
+pip="-m pip install --quiet --disable-pip-version-check --no-deps"
 
 usable() {
-    "$python" -c 'import ensurepip, sys; sys.exit(sys.version_info < (3, 10))' 2>/dev/null
+    "$python" -c "import ensurepip, sys; sys.exit(sys.version_info < ($oldest_pair))" 2>/dev/null
+}
+
+is_oldest() {
+    "$1" -c "import sys; sys.exit(sys.version_info[:2] != ($oldest_pair))"
 }
 
 if ! usable && command -v apt-get >/dev/null; then
@@ -16,12 +24,21 @@ if ! usable && command -v apt-get >/dev/null; then
         python3 python3-venv ca-certificates >/dev/null
 fi
 if ! usable; then
-    echo "Install Python 3.10 or later with its venv module, or name one in PYTHON." >&2
+    echo "Install Python $oldest or later with its venv module, or name one in PYTHON." >&2
     exit 3
 fi
 
-echo "Creating .venv from requirements.lock"
-"$python" -m venv --clear .venv
-install=".venv/bin/python -m pip install --quiet --disable-pip-version-check --no-deps"
-$install --requirement requirements.lock
-$install --no-build-isolation --editable .
+rm -rf .venv
+if [ "${1-}" = --oldest ] && ! is_oldest "$python"; then
+    echo "Installing Python $oldest from conda-forge into .venv/python"
+    "$python" -m venv .venv/installer
+    .venv/installer/bin/python $pip "$(grep '^py-rattler==' requirements.lock)"
+    .venv/installer/bin/python scripts/conda_python.py "$oldest" .venv/python
+    rm -rf .venv/installer
+    python=.venv/python/bin/python
+fi
+
+echo "Creating .venv from requirements.lock, with $("$python" --version)"
+"$python" -m venv .venv
+.venv/bin/python $pip --requirement requirements.lock
+.venv/bin/python $pip --no-build-isolation --editable .
