@@ -13,6 +13,7 @@ from curvebench.operations.drbg import MODULUS, RESEED_INTERVAL, STATE_BYTES, St
 from hashing import machine_for, run_sanitized
 from machine import Out, Same
 from support import BOARDS, curvebench
+from vector_files import hash_drbg
 
 BAD_LENGTH, NOT_INSTANTIATED, RESEED_REQUIRED = -1, -2, -3
 QUICK_BUILD = Build("drbg", name="thumb2")
@@ -164,10 +165,12 @@ def test_portable_code_under_sanitizers(opt):
 
 
 def _case(entropy_bytes=32, section="SHA-256"):
+    """Its last byte is wrong."""
+    right = hash_drbg(b"\x11" * 32 + b"\x22" * 16, [(None, b""), (None, b"\x33")], 128)
     return (
         f"[{section}]\nCOUNT = 0\nEntropyInput = {'11' * entropy_bytes}\nNonce = {'22' * 16}\n"
         "PersonalizationString =\nAdditionalInput =\nAdditionalInput = 33\n"
-        f"ReturnedBits = {'44' * 128}\n"
+        f"ReturnedBits = {right[:-1].hex()}{right[-1] ^ 1:02x}\n"
     )
 
 

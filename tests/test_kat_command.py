@@ -1,8 +1,12 @@
 """`curvebench kat` on X25519 vector files, sound and unsound."""
 
+import json
+import re
+
 import pytest
 
 from support import ONE_PER_PLATFORM, curvebench, emulated_port, planted
+from vector_files import acvp
 
 CHOICE = ["--board", "teensy32", "--impl", "portable", *planted("wrong"), "--only", "x25519.*"]
 # RFC 7748, section 5.2.
@@ -52,6 +56,16 @@ def test_one_wrong_value_names_its_case(port, file, value, case):
     file.write_text(VECTORS.replace(value, "0000"))
     done = curvebench("kat", file, *CHOICE, *port).failed(1, f"{file}{case}", "1 of 2 cases")
     assert done.line("x25519.shared (portable)")[-2:] == ["1", "1"]
+
+
+def test_acvp_json_runs_and_what_the_selection_lacks_is_counted(port, file):
+    secret, peer, z = re.findall("[0-9a-f]{64}", VECTORS)[:3]
+    agreement = {"curve": "Curve25519"}, {"privateIut": secret, "publicServer": peer, "z": z}
+    key = {"curve": "ED-25519"}, {"d": secret, "q": peer}
+    file.write_text(json.dumps([acvp("XECDH", "SSC", [agreement]), acvp("EDDSA", "keyGen", [key])]))
+    done = curvebench("kat", file, *CHOICE, *port).succeeded()
+    assert done.line("x25519.shared (portable)")[-2:] == ["1", "0"]
+    assert "nothing in this selection ran: 1 for ed25519.keygen" in done.out
 
 
 def test_the_built_in_cases_catch_a_wrong_implementation(port):

@@ -1,5 +1,6 @@
 """The files that users bring: as other people save them, damaged, and too large."""
 
+import hashlib
 import json
 import re
 from random import Random
@@ -14,11 +15,13 @@ from curvebench.operations.spec import Answer
 from curvebench.results import read_run
 from mutation import mutate
 from support import curvebench
+from vector_files import acvp, hash_drbg, validity_file
 
 SEED = "4ccd089b28ff96da9db6c346ec114e0f5b8a319f35aba624da8cf6ed4fb8a6fb"  # RFC 8032 7.1, test 2
 KEY = "3d4017c3e843895a92b70aa74d1b7ebc9c982ccf2ec4968cc0cd55f12af4660c"
 SIGNATURE = OPERATIONS["ed25519.sign"].known[0].answer.outputs[0].hex()
 SIGN_INPUT = f"{SEED}{KEY}:{KEY}:72:{SIGNATURE}72:\n" * 2
+RETURNED = hash_drbg(bytes.fromhex(SEED + KEY), [(None, b""), (None, b"\xab")], 128)
 RESPONSES = f"""\
 [X25519]
 COUNT = 0
@@ -34,7 +37,7 @@ Q = {SIGNATURE}
 [L = 32]
 Len = 8
 Msg = d3
-MD = {KEY}
+MD = {hashlib.sha256(bytes([0xD3])).hexdigest()}
 
 [SHA-256]
 COUNT = 0
@@ -43,8 +46,9 @@ Nonce = {KEY}
 PersonalizationString =
 AdditionalInput =
 AdditionalInput = ab
-ReturnedBits = {SIGNATURE * 2}
+ReturnedBits = {RETURNED.hex()}
 """
+SIGNING = {"curve": "ED-25519", "d": SEED, "q": KEY}, {"message": "72", "signature": SIGNATURE}
 MANIFEST = """\
 name = "mine"
 licence = "MIT"
@@ -99,6 +103,8 @@ def vectors_in(path):
 FORMATS = {
     "rsp": (RESPONSES, vectors_in),
     "sign.input": (SIGN_INPUT, vectors_in),
+    "fax": (validity_file(), vectors_in),
+    "acvp": (json.dumps(acvp("EDDSA", "sigGen", [SIGNING]), indent=1), vectors_in),
     "manifest": (MANIFEST, load_implementation),
     "result": (RESULT, read_run),
 }

@@ -142,7 +142,11 @@ def _plain(value: Any, keys: Keys, refuse: Callable[[Keys, str], UsageError]) ->
 
 
 def read_json(path: Path, max_bytes: int) -> Document:
-    text = _without_title(read_text(path, max_bytes), r"""[{\[]|"[^"\n]*"[ \t]*:""")
+    return parse_json(path, read_text(path, max_bytes))
+
+
+def parse_json(path: Path, text: str) -> Document:
+    text = _without_title(text, r"""[{\[]|"[^"\n]*"[ \t]*:""")
 
     def refuse(keys: Keys, problem: str) -> UsageError:
         return UsageError(f"{Document(path, text, None, _locate_in_json).place(*keys)}: {problem}")

@@ -1,18 +1,31 @@
-"""The Ed25519 authors' `sign.input`: lines of seed+key:key:message:signature+message:"""
+"""Ed25519 cases. The authors' `sign.input` has lines of seed+key:key:message:signature+message:"""
 
 import re
 from pathlib import Path
 
 from curvebench.errors import UsageError
-from curvebench.kat.rsp import MAX_CASES, check_count, content_lines
-from curvebench.kat.trials import Trial, single_call
+from curvebench.kat.records import MAX_CASES, LackingError, Record, check_count
+from curvebench.kat.rsp import content_lines
+from curvebench.kat.trials import Trial, host_answer, single_call
 from curvebench.operations.ed25519 import cases
+from curvebench.operations.f25519 import P
+from curvebench.operations.spec import Answer
 
 _FIRST_CASE = re.compile(r"^[ \t]*[0-9a-fA-F]{64,}[ \t]*:", re.MULTILINE)
 
 
 def recognises(text: str) -> bool:
     return bool(_FIRST_CASE.search(text))
+
+
+def _signing(name: str, seed: bytes, key: bytes, message: bytes, signature: bytes) -> list[Trial]:
+    """Without a seed, a signature still tests verification."""
+    return [
+        single_call(operation, case.name, case.inputs, case.answer)
+        for operation, found in cases(name, seed, key, message, signature).items()
+        for case in found
+        if seed or operation == "ed25519.verify"
+    ]
 
 
 def _line_trials(place: str, line: str) -> list[Trial]:
@@ -24,11 +37,7 @@ def _line_trials(place: str, line: str) -> list[Trial]:
         raise UsageError(f"{place}: expected fields of 64, 32, n and 64 + n bytes")
     if pair[32:] != key or signed[64:] != message:
         raise UsageError(f"{place}: the two copies of the public key or of the message differ")
-    return [
-        single_call(operation, case.name, case.inputs, case.answer)
-        for operation, found in cases(place, pair[:32], key, message, signed[:64]).items()
-        for case in found
-    ]
+    return _signing(place, pair[:32], key, message, signed[:64])
 
 
 def trials(path: Path, text: str) -> list[Trial]:
@@ -38,3 +47,43 @@ def trials(path: Path, text: str) -> list[Trial]:
             found.append(_line_trials(f"{path}:{number}", line))
             check_count(len(found), MAX_CASES, "cases", f"{path}:{number}")
     return [trial for trials in found for trial in trials]
+
+
+def _is_point(key: bytes) -> bool:
+    """Whether y is canonical and has an x, by Euler's criterion on (y^2 - 1) / (d y^2 + 1)."""
+    y, d = int.from_bytes(key, "little") % 2**255, -121665 * pow(121666, -1, P)
+    return y < P and pow((y * y - 1) * (d * y * y + 1), (P - 1) // 2, P) < 2
+
+
+def _key_check(record: Record, valid: bool) -> Trial:
+    """No operation checks a key alone, so verification is given it, with a signature of ours."""
+    key = record.hex("q", 32)
+    if not valid and _is_point(key):
+        raise LackingError("with a bad key that is on the curve, which verification cannot tell")
+    if valid and not record.has("d"):
+        raise LackingError("with a good key, but no private key to sign with")
+    seed = record.hex("d", 32) if record.has("d") else bytes(32)
+    (signature,) = host_answer("ed25519.sign", (seed + key, b"")).outputs
+    return single_call("ed25519.verify", record.title, (key, b"", signature), Answer((), valid))
+
+
+def acvp(record: Record, mode: str) -> list[Trial]:
+    if (curve := record.text("curve")).upper() != "ED-25519":
+        raise LackingError(f"for the curve {curve[:40]}")
+    if record.flag("preHash", "false"):
+        raise LackingError("for Ed25519ph, which hashes the message first")
+    if record.text("context", ""):
+        raise LackingError("with a context")
+    if mode == "keygen":
+        seed, key = record.hex("d", 32), record.hex("q", 32)
+        return [single_call("ed25519.keygen", record.title, (seed,), Answer((key,)))]
+    valid = mode == "siggen" or record.flag("testPassed")
+    sizes = {"q": 32} if mode == "keyver" else {"q": 32, "signature": 64}
+    if not valid and any(len(record.hex(name)) != size for name, size in sizes.items()):
+        raise LackingError("with a key or signature of the wrong length, which cannot be passed")
+    if mode == "keyver":
+        return [_key_check(record, valid)]
+    inputs = record.hex("q", 32), record.hex("message"), record.hex("signature", 64)
+    if mode == "sigver":
+        return [single_call("ed25519.verify", record.title, inputs, Answer((), valid))]
+    return _signing(record.title, record.hex("d", 32) if record.has("d") else b"", *inputs)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from curvebench.kat.rsp import Record
+from curvebench.kat.records import Record
 from curvebench.kat.trials import Trial, single_call
 from curvebench.operations import OPERATIONS
 from curvebench.operations.fourq import refusal
@@ -79,6 +79,6 @@ def _trial(record: Record, call: Call) -> Trial:
     )
 
 
-def trials(record: Record) -> list[Trial]:
+def trials(record: Record) -> list[Trial] | None:
     readers = [_SECTIONS[section] for section in record.sections if section in _SECTIONS]
-    return [_trial(record, call) for reader in readers for call in reader(record)]
+    return [_trial(record, call) for reader in readers for call in reader(record)] or None

@@ -1,5 +1,6 @@
 """`curvebench kat`."""
 
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -27,8 +28,8 @@ def _short_enough(trials: Sequence[Trial], max_calls: int) -> list[Trial]:
 
 
 def kat(selection: Selection, access: Access, files: Sequence[Path], max_calls: int) -> None:
-    sources = {str(path): read_trials(path) for path in files} or {"": built_in_trials()}
-    trials = [trial for found in sources.values() for trial in _short_enough(found, max_calls)]
+    wanted = read_trials(*files) if files else built_in_trials()
+    trials = _short_enough(wanted, max_calls)
     tried: set[Trial] = set()
     rows = []
     report = Report()
@@ -52,7 +53,9 @@ def kat(selection: Selection, access: Access, files: Sequence[Path], max_calls: 
     run_campaign("Testing", selection, access, report, lambda op: op.name in operations, visit)
     if rows:
         console.say_table(["Board", "Operation", "Passed", "Failed"], rows, text_columns=2)
+    if rows and files and (unrun := Counter(t.operation for t in trials if t not in tried)):
+        counts = ", ".join(f"{count} for {operation}" for operation, count in unrun.items())
+        console.say(f"Cases that nothing in this selection ran: {counts}")
     report.conclude(anything_ran=bool(rows))
-    for path, found in sources.items():
-        if tried.isdisjoint(found):
-            raise UsageError(f"no case of {path} was run")
+    if idle := {trial.source for trial in wanted} - {trial.source for trial in tried}:
+        raise UsageError(f"no case of {', '.join(sorted(map(str, idle)))} was run")

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 
 from curvebench.campaign import Subject
 from curvebench.operations import OPERATIONS
@@ -15,6 +16,13 @@ class Trial:
     run: Callable[[Subject], str | None]  # returns what was wrong, if anything
     calls: int = 1
     too_long: str | None = None
+    source: Path | None = None
+
+
+def host_answer(operation: str, inputs: Inputs) -> Answer:
+    oracle = OPERATIONS[operation].oracle
+    assert oracle
+    return oracle(*inputs)
 
 
 def single_call(operation: str, name: str, inputs: Inputs, answer: Answer) -> Trial:

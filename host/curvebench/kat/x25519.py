@@ -1,10 +1,12 @@
-"""Vector files for X25519: single calls, and the iterated test of RFC 7748."""
+"""X25519 cases: single calls, and the iterated test of RFC 7748."""
 
 from curvebench.campaign import Subject
-from curvebench.kat.rsp import Record
-from curvebench.kat.trials import Trial, single_call
+from curvebench.kat.records import LackingError, Record
+from curvebench.kat.trials import Trial, host_answer, single_call
 from curvebench.operations.spec import Answer
 from curvebench.operations.x25519 import BASE_POINT
+
+_ANY_SECRET = bytes(range(32))
 
 
 def _iterated(record: Record) -> Trial:
@@ -23,14 +25,43 @@ def _iterated(record: Record) -> Trial:
     return Trial(f"{record.title} ({iterations} iterations)", "x25519.shared", run, iterations)
 
 
-def trials(record: Record) -> list[Trial]:
+def trials(record: Record) -> list[Trial] | None:
     if "iterated" in record.sections or "iterations" in record.names:
         return [_iterated(record)]
     if "x25519" not in record.sections and (record.sections or "u" not in record.names):
-        return []
+        return None
     scalar, point, output = (record.hex(name, 32) for name in ("Scalar", "U", "Output"))
     answer = Answer((output,), accepted=any(output))
     found = [single_call("x25519.shared", record.title, (scalar, point), answer)]
     if point == BASE_POINT:
         found.append(single_call("x25519.keygen", record.title, (scalar,), answer))
     return found
+
+
+def acvp(record: Record, mode: str) -> list[Trial]:
+    def key_pair(secret: str, key: str) -> Trial:
+        answer = Answer((record.hex(key, 32),))
+        return single_call("x25519.keygen", record.title, (record.hex(secret, 32),), answer)
+
+    def shared(secret: bytes, peer: str, output: bytes, accepted: bool) -> Trial:
+        inputs = secret, record.hex(peer, 32)
+        return single_call("x25519.shared", record.title, inputs, Answer((output,), accepted))
+
+    if (curve := record.text("curve")).lower() != "curve25519":
+        raise LackingError(f"for the curve {curve[:40]}")
+    if mode == "keygen":
+        return [key_pair("privateKey", "publicKey")]
+    if mode == "keyver":
+        valid = record.flag("testPassed")
+        if not valid and len(record.hex("publicKey")) != 32:
+            raise LackingError("with a key of the wrong length, which cannot be passed")
+        (z,) = host_answer("x25519.shared", (_ANY_SECRET, record.hex("publicKey", 32))).outputs
+        return [shared(_ANY_SECRET, "publicKey", z, valid)]
+    z = record.hex("z", 32)
+    if not record.has("privateIut"):
+        raise LackingError("without a private key")
+    secret = record.hex("privateIut", 32)
+    if not record.flag("testPassed", "true"):  # the file's Z is wrong on purpose
+        (z,) = host_answer("x25519.shared", (secret, record.hex("publicServer", 32))).outputs
+    found = [shared(secret, "publicServer", z, any(z))]
+    return [*found, key_pair("privateIut", "publicIut")] if record.has("publicIut") else found
