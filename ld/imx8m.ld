@@ -1,6 +1,7 @@
 /*
- * i.MX8M EVK: a few megabytes near the bottom of its DDR, clear of U-Boot and the trusted firmware,
- * which live at the top. boards/imx8m/memory.S maps these regions and leaves holes between them.
+ * i.MX8M EVK: a few megabytes near the bottom of its DDR, clear of U-Boot, which moves itself to
+ * the top, and of the trusted firmware, which is in on-chip RAM at 0x910000.
+ * boards/imx8m/memory.S maps these regions and leaves holes between them.
  */
 MEMORY
 {

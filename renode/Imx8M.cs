@@ -5,9 +5,12 @@ namespace Antmicro.Renode.Peripherals.Curvebench
 {
     public class Imx8M : Chip
     {
-        public Imx8M(IMachine machine, Tap tap) : base(machine, tap)
+        public Imx8M(IMachine machine, Tap tap)
+            : base(machine, tap, new SerialLine(receiveDepth: 32, transmitDepth: 32, OverrunFlag.ClearedByWriting))
         {
         }
+
+        protected override double CoreHz => 1e9;
 
         protected override bool CanReceive => UartRunning && Bit(this[UartControl2], 1);
 
@@ -29,7 +32,7 @@ namespace Antmicro.Renode.Peripherals.Curvebench
         };
 
         protected override uint Read(uint address) => address switch {
-            UartStatus2 => !UartClocked ? 0 : PollReceiver() ? 0x4009u : 0x4008u,
+            UartStatus2 => !UartClocked ? 0 : 0x4008u | (PollReceiver() ? 1u : 0) | (Overrun ? 2u : 0),
             UartReceive => Receive(),
             DigProg => EmulatorId,
             _ => this[address],
@@ -39,6 +42,8 @@ namespace Antmicro.Renode.Peripherals.Curvebench
         {
             if (address == UartTransmit) {
                 Transmit(value);
+            } else if (address == UartStatus2 && Bit(value, 1)) {
+                ClearOverrun();
             } else {
                 this[address] = value;
             }

@@ -5,13 +5,17 @@ namespace Antmicro.Renode.Peripherals.Curvebench
 {
     public class Mk20Dx256 : Chip, IHasFlash
     {
-        public Mk20Dx256(IMachine machine, Tap tap) : base(machine, tap)
+        // UART0's FIFOs are off after reset, and are not modelled.
+        public Mk20Dx256(IMachine machine, Tap tap)
+            : base(machine, tap, new SerialLine(receiveDepth: 1, transmitDepth: 1, OverrunFlag.BlocksUntilRead))
         {
         }
 
         public Flash Flash { get; } = new Flash { Start = 0, Bytes = 256 * 1024, LineBytes = 8, CachesPrefetchedLines = true };
 
         public Noise Noise { get; set; }
+
+        protected override double CoreHz => SourceHz / Divisor(28);
 
         protected override bool CanReceive => Clocked(UartBdh) && Bit(this[UartC2], 2) && Field(this[PortbPcr16], 8, 3) == 3;
 
@@ -25,7 +29,7 @@ namespace Antmicro.Renode.Peripherals.Curvebench
             get {
                 var ticks = (double)(this[WdogTovalh] << 16 | this[WdogTovall]) * (Field(this[WdogPresc], 8, 3) + 1);
                 var control = this[WdogControl];
-                return Bit(control, 0) ? ticks / (Bit(control, 1) ? BusHz : 1000) * CoreHz : 0;
+                return Bit(control, 0) ? ticks / (Bit(control, 1) ? BusHz : LowPowerHz) * CoreHz : 0;
             }
         }
 
@@ -47,7 +51,7 @@ namespace Antmicro.Renode.Peripherals.Curvebench
         protected override uint Read(uint address) => !Clocked(address) ? 0 : address switch {
             McgS => (CrystalOn ? 0x02u : 0) | Source << 2 | (Bit(this[McgC1], 2) ? 0x10u : 0) |
                     (Bit(this[McgC6], 6) ? 0x20u : 0) | (PllLocked ? 0x40u : 0),
-            UartS1 => 0xC0u | (PollReceiver() ? 0x20u : 0),
+            UartS1 => 0xC0u | (PollReceiver() ? 0x20u : 0) | (Overrun ? 0x08u : 0),
             UartD => Receive(),
             AdcSc1a => this[AdcSc1a] | (converter.Poll(Noise) ? 0x80u : 0),
             AdcRa => converter.TakeResult(),
@@ -69,6 +73,9 @@ namespace Antmicro.Renode.Peripherals.Curvebench
                 break;
             case WdogUnlock:
                 if (this[address] == 0xC520 && value == 0xD928 && Bit(this[WdogControl], 4)) {
+                    // An update lands up to three ticks of the watchdog's clock late (section 23.9).
+                    Require(Bit(this[WdogControl], 1) || Now - unlockedAt > 3 / LowPowerHz * CoreHz,
+                            "the watchdog is unlocked before an update on its 1 kHz clock has landed");
                     unlockedAt = Now;
                 }
                 break;
@@ -102,8 +109,6 @@ namespace Antmicro.Renode.Peripherals.Curvebench
 
         private double SourceHz => Source switch { 2 => CrystalHz, 3 => PllInputHz * (Field(this[McgC6], 0, 5) + 24), _ => FllHz };
 
-        private double CoreHz => SourceHz / Divisor(28);
-
         private double BusHz => SourceHz / Divisor(24);
 
         private uint Divisor(int lowestBit) => Field(this[SimClkdiv1], lowestBit, 4) + 1;
@@ -136,6 +141,7 @@ namespace Antmicro.Renode.Peripherals.Curvebench
         {
             Require(CoreHz <= 72e6 + 1 && BusHz <= 50e6, "the core is above 72 MHz or the bus above 50 MHz");
             Require(SourceHz / Divisor(16) <= 25e6, "the flash clock is above 25 MHz");
+            Require(Divisor(20) >= Divisor(24), "the FlexBus clock is above the bus clock");
             Require(Divisor(24) % Divisor(28) == 0 && Divisor(16) % Divisor(28) == 0,
                     "the bus and flash clocks do not divide the core clock");
 
@@ -148,7 +154,7 @@ namespace Antmicro.Renode.Peripherals.Curvebench
             Flash.DataCache = Bit(control, 4) ? cache : null;
         }
 
-        private const double CrystalHz = 16e6, FllHz = 20.97e6;
+        private const double CrystalHz = 16e6, FllHz = 20.97e6, LowPowerHz = 1000;
         private const uint FmcPfb0cr = 0x4001F004;
         private const uint AdcSc1a = 0x4003B000, AdcCfg1 = 0x4003B008, AdcRa = 0x4003B010;
         private const uint AdcSc2 = 0x4003B020, AdcSc3 = 0x4003B024, AdcOff = 0x1F;

@@ -1,11 +1,13 @@
 // STM32F401: RCC, the flash interface, GPIOA, USART2, ADC1, IWDG and the ID register (RM0368).
+// It has no crystal, so that firmware which runs here runs whatever a board has fitted.
 using Antmicro.Renode.Core;
 
 namespace Antmicro.Renode.Peripherals.Curvebench
 {
     public class Stm32F401 : Chip, IHasFlash
     {
-        public Stm32F401(IMachine machine, Tap tap) : base(machine, tap)
+        public Stm32F401(IMachine machine, Tap tap)
+            : base(machine, tap, new SerialLine(receiveDepth: 1, transmitDepth: 1, OverrunFlag.ClearedByReading))
         {
         }
 
@@ -13,11 +15,15 @@ namespace Antmicro.Renode.Peripherals.Curvebench
 
         public Noise Noise { get; set; }
 
+        protected override double CoreHz => Source == 2 ? VcoHz / (2 * Field(this[RccPllcfgr], 16, 2) + 2) : InternalHz;
+
         protected override bool CanReceive => UartOn && Bit(this[UsartCr1], 2) && PinIsUart(3);
 
         protected override bool CanTransmit => UartOn && Bit(this[UsartCr1], 3) && PinIsUart(2);
 
         protected override double Baud => Apb1Hz / this[UsartBrr];
+
+        protected override double ClockError => 0.01; // as trimmed in the factory, at 25 degrees
 
         protected override double WatchdogCycles =>
             this[IwdgKr] == WatchdogStart ? (this[IwdgRlr] + 1.0) * (4 << (int)this[IwdgPr]) / 32000 * CoreHz : 0;
@@ -32,9 +38,9 @@ namespace Antmicro.Renode.Peripherals.Curvebench
         };
 
         protected override uint Read(uint address) => !Clocked(address) ? 0 : address switch {
-            RccCr => this[RccCr] | (this[RccCr] & 0x01010001) << 1, // an oscillator is ready once on
+            RccCr => this[RccCr] | (this[RccCr] & 0x01000001) << 1, // an oscillator is ready once on
             RccCfgr => this[RccCfgr] & ~0xCu | Source << 2,
-            UsartSr => 0xC0u | (PollReceiver() ? 0x20u : 0),
+            UsartSr => 0xC0u | (PollReceiver() ? 0x20u : 0) | (Overrun ? 0x08u : 0),
             UsartDr => Receive(),
             AdcSr => converter.Poll(Noise) ? 0x2u : 0,
             AdcDr => converter.TakeResult(),
@@ -87,11 +93,9 @@ namespace Antmicro.Renode.Peripherals.Curvebench
 
         private uint Source => Field(this[RccCfgr], 0, 2);
 
-        private double PllInputHz => (Bit(this[RccPllcfgr], 22) ? CrystalHz : InternalHz) / Field(this[RccPllcfgr], 0, 6);
+        private double PllInputHz => InternalHz / Field(this[RccPllcfgr], 0, 6);
 
         private double VcoHz => PllInputHz * Field(this[RccPllcfgr], 6, 9);
-
-        private double CoreHz => Source switch { 0 => InternalHz, 1 => CrystalHz, _ => VcoHz / (2 * Field(this[RccPllcfgr], 16, 2) + 2) };
 
         private double Apb1Hz => Bit(this[RccCfgr], 12) ? CoreHz / (2 << (int)Field(this[RccCfgr], 10, 2)) : CoreHz;
 
@@ -130,10 +134,11 @@ namespace Antmicro.Renode.Peripherals.Curvebench
         private void ApplyClocks()
         {
             var access = this[FlashAcr];
+            Require(!Bit(this[RccCr], 16) && !Bit(this[RccPllcfgr], 22) && Source != 1,
+                    "the clock relies on a crystal, which may not be fitted");
             if (Bit(this[RccCr], 24)) {
                 Require(PllInputHz >= 1e6 && PllInputHz <= 2e6, "the PLL's input is outside 1 to 2 MHz");
                 Require(VcoHz >= 192e6 && VcoHz <= 432e6, "the VCO is outside 192 to 432 MHz");
-                Require(!Bit(this[RccPllcfgr], 22) || Bit(this[RccCr], 16), "the PLL's crystal is off");
             }
             Require(Source != 2 || Bit(this[RccCr], 24), "the core is switched to a PLL that is off");
             Require(!Bit(this[RccCfgr], 7), "the AHB is divided, which this model does not follow");
@@ -146,7 +151,7 @@ namespace Antmicro.Renode.Peripherals.Curvebench
             Flash.DataCache = Bit(access, 10) ? Flash.DataCache ?? new LineCache(sets: 1, ways: 8) : null;
         }
 
-        private const double CrystalHz = 8e6, InternalHz = 16e6;
+        private const double InternalHz = 16e6;
         private const uint WatchdogStart = 0xCCCC;
         private const uint IwdgKr = 0x40003000, IwdgPr = 0x40003004, IwdgRlr = 0x40003008;
         private const uint UsartSr = 0x40004400, UsartDr = 0x40004404, UsartBrr = 0x40004408, UsartCr1 = 0x4000440C;

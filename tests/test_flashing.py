@@ -78,7 +78,7 @@ def test_the_teensy_gets_intel_hex_and_a_prompt(flasher):
     seen = flasher()
     assert "Press the button" in curvebench("flash", "--board", "teensy32", *CHOICE).succeeded().err
     assert "teensy_loader_cli --mcu=mk20dx256 -w" in (seen / "command").read_text()
-    assert ":10040000FFFFFFFFFFFFFFFFFFFFFFFFFEFFFFFF" in (seen / "firmware.hex").read_text()
+    assert ":10040000FFFFFFFFFFFFFFFFFFFFFFFFFEF9FFFF" in (seen / "firmware.hex").read_text()
 
 
 @pytest.mark.parametrize(
@@ -134,12 +134,23 @@ def test_the_real_openocd_parses_our_scripts(tmp_path):
 
 def test_an_image_that_would_lock_the_teensy_is_never_flashed(flasher, tmp_path):
     seen, good = flasher(), image("teensy32").elf.path.read_bytes()
-    field = b"\xff" * 12 + b"\xfe\xff\xff\xff"
+    field = b"\xff" * 12 + b"\xfe\xf9\xff\xff"
     (tmp_path / "locking.elf").write_bytes(good.replace(field, field.replace(b"\xfe", b"\xef"), 1))
     for elf in (tmp_path / "locking.elf", image("stm32f401").elf.path):
         curvebench("flash", "--board", "teensy32", "--elf", elf).failed(1, "FSEC")
     assert not seen.exists()
     curvebench("flash", "--board", "teensy32", "--elf", image("teensy32").elf.path).succeeded()
+
+
+@pytest.mark.parametrize(("fopt", "code"), [(0xFF, 0), (0xF8, 1)])
+def test_only_the_safe_boot_options_are_flashed(flasher, tmp_path, fopt, code):
+    seen, good = flasher(), image("teensy32").elf.path.read_bytes()
+    before = b"\xff" * 12 + b"\xfe"
+    other = good.replace(before + b"\xf9", before + bytes([fopt]), 1)
+    assert other != good
+    (tmp_path / "other.elf").write_bytes(other)
+    assert curvebench("flash", "--board", "teensy32", "--elf", tmp_path / "other.elf").code == code
+    assert seen.exists() == (code == 0)
 
 
 @pytest.mark.parametrize("board", ["stm32f401", "zynq7000", "imx8m"])

@@ -16,21 +16,42 @@ UARTS = {
     "zynq7000": (0xF800012C, 1 << 21, 0xE0001030, 4),
     "imx8m": (0x30384490, 3, 0x30860040, 4),
 }
-# Writes that the chip's manual forbids, and what the model says.
+UNLOCK_WATCHDOG = [(0x4005200E, 2, 0xC520), (0x4005200E, 2, 0xD928)]
+UNLOCK_SLCR, SLCR_LOCKED, L2_RAM = (0xF8000008, 4, 0xDF0D), 0xF800000C, 0xF8000A1C
+L2_CONTROL, L2_AUXILIARY, L2_INVALIDATE, L2_CLEAN = 0xF8F02100, 0xF8F02104, 0xF8F0277C, 0xF8F027FC
+# What the model says, and the writes that make it say so. They are made in this order.
 FORBIDDEN = {
-    "stm32f401": [
-        ((0x40023C00, 4, 0x701), "flash has too few wait states for the clock"),
-        ((0x40023804, 4, 0x07415408), "the PLL is changed while it runs"),
-    ],
-    "teensy32": [
-        ((0x40052000, 2, 0x10), "the watchdog is set without being unlocked"),
-        ((0x40048044, 4, 0x01010000), "the flash clock is above 25 MHz"),
-    ],
+    "stm32f401": {
+        "flash has too few wait states for the clock": [(0x40023C00, 4, 0x701)],
+        "the PLL is changed while it runs": [(0x40023804, 4, 0x07015410)],
+        "the clock relies on a crystal": [(0x40023800, 4, 0x01010081)],
+        # 1.5% slow, which would do with a crystal. A byte is sent, and the divisor put right.
+        "the UART runs at 113514 baud": [
+            (0x40004408, 4, 370),
+            (0x40004404, 4, ord("#")),
+            (0x40004408, 4, 365),
+        ],
+    },
+    "teensy32": {
+        "the watchdog is set without being unlocked": [(0x40052000, 2, 0x10)],
+        "the flash clock is above 25 MHz": [(0x40048044, 4, 0x01110000)],
+        "the FlexBus clock is above the bus clock": [(0x40048044, 4, 0x01020000)],
+        "unlocked before an update on its 1 kHz clock has landed": UNLOCK_WATCHDOG * 2,
+    },
+    "zynq7000": {
+        "the level 2 cache is configured while it is on": [(L2_AUXILIARY, 4, 0)],
+        "is switched off without being written back": [(L2_CONTROL, 4, 0)],
+        "is invalidated without being written back": [(L2_INVALIDATE, 4, 0xFF)],
+        "is written to while it works through its ways": [(L2_AUXILIARY, 4, 0)],
+        "writes back what it held at power-up": [(L2_CLEAN, 4, 0xFF)],
+        "before the SLCR has set up its RAM": [UNLOCK_SLCR, (L2_RAM, 4, 0x10101)],
+        "is switched on without being invalidated": [(L2_CONTROL, 4, 1)],
+    },
 }
 FASTEST = {"stm32f401": [84], "teensy32": [72], "zynq7000": []}
 
 
-@pytest.fixture(scope="module", params=FORBIDDEN)
+@pytest.fixture(scope="module", params=["stm32f401", "teensy32"])
 def cortex_m(request):
     with session(request.param, ["misbehaving", "probe"], FASTEST[request.param]) as s:
         yield s
@@ -76,22 +97,42 @@ def test_no_uart_without_its_clock_gate(cortex_m):
 @pytest.mark.parametrize("name", ["zynq7000", "imx8m"])
 def test_no_uart_without_its_clock_gate_on_a_cortex_a(name):
     with session(name, ["probe"]) as board:
+        if name == "zynq7000":
+            board.poke(UNLOCK_SLCR)
         assert sent_around_the_gate(board).startswith(b"%ok ")
 
 
-def test_forbidden_settings_end_the_run(cortex_m):
-    """Last for each board, since it spoils the session."""
-    emulator = cortex_m.target.emulator
+def break_the_rules(board):
+    """This spoils the session."""
+    emulator = board.target.emulator
     emulator.check()
-    writes, messages = zip(*FORBIDDEN[cortex_m.board], strict=True)
+    messages = list(FORBIDDEN[board.board])
 
     def write_and_carry_on():
-        cortex_m.poke(*writes)
-        wait_until(lambda: all(m in (emulator.directory / "log").read_text() for m in messages))
-        cortex_m.call("spin")
+        board.poke(*(write for writes in FORBIDDEN[board.board].values() for write in writes))
+        wait_until(lambda: messages[0] in (emulator.directory / "log").read_text())
+        board.call("spin")
 
     with pytest.raises(ToolError, match=f"silicon would not allow this: {messages[0]}"):
         write_and_carry_on()
+    wait_until(lambda: all(m in (emulator.directory / "log").read_text() for m in messages))
+
+
+def test_forbidden_settings_end_the_run(cortex_m):
+    """Last for each board."""
+    break_the_rules(cortex_m)
+
+
+def test_the_level_2_cache_is_started_whether_it_was_off_or_on():
+    with session("zynq7000", ["misbehaving", "probe"], model=False) as board:
+        assert board.target.hello.number("memory", 16) == 1
+        with pytest.raises(CheckError, match="it faulted"):
+            board.call("undefined")  # restarts the firmware
+        assert board.target.hello.number("memory", 16) == 1
+        assert board.word("peek", SLCR_LOCKED) == 1
+        board.poke((L2_RAM, 4, 0))
+        assert board.word("peek", L2_RAM) == 0x20202
+        break_the_rules(board)
 
 
 def test_a_counter_that_does_not_move_is_found_at_boot():

@@ -1,4 +1,4 @@
-/* STM32F401 Discovery: an 8 MHz crystal, and USART2 on PA2 (TX) and PA3 (RX). */
+/* STM32F401 Discovery: the internal oscillator, and USART2 on PA2 (TX) and PA3 (RX). */
 #include <libopencm3/stm32/flash.h>
 #include <libopencm3/stm32/gpio.h>
 #include <libopencm3/stm32/iwdg.h>
@@ -7,11 +7,12 @@
 
 #include "hal.h"
 
-#define CRYSTAL_HZ 8000000u
-#define CHIP_ID    REG32(0xE0042000u) /* DBGMCU_IDCODE */
+/* It runs from reset, whatever crystal is fitted. Its error of 1% changes no count of cycles. */
+#define INTERNAL_HZ 16000000u
+#define CHIP_ID     REG32(0xE0042000u) /* DBGMCU_IDCODE */
 
 /* The PLL takes 1 MHz in, and its VCO must run between 192 and 432 MHz. APB1 stops at 42 MHz. */
-#define PLL_M 8u
+#define PLL_M 16u
 #if BOARD_CLOCK_MHZ == 24
 #define PLL_N        192u
 #define PLL_P        8u
@@ -34,12 +35,10 @@ static const char *reset_cause;
 
 static void start_clock(void)
 {
-    rcc_osc_on(RCC_HSE);
-    rcc_wait_for_osc_ready(RCC_HSE);
     rcc_set_hpre(RCC_CFGR_HPRE_DIV_NONE);
     rcc_set_ppre1(APB1_SETTING);
     rcc_set_ppre2(RCC_CFGR_PPRE_DIV_NONE);
-    rcc_set_main_pll_hse(PLL_M, PLL_N, PLL_P, PLL_Q, 0);
+    rcc_set_main_pll_hsi(PLL_M, PLL_N, PLL_P, PLL_Q, 0);
     rcc_osc_on(RCC_PLL);
     rcc_wait_for_osc_ready(RCC_PLL);
 
@@ -113,7 +112,7 @@ void board_describe(struct board_state *state)
     const uint32_t m = pll & 0x3Fu, n = pll >> 6 & 0x1FFu, p = 2u * ((pll >> 16 & 3u) + 1u);
 
     state->chip_id = CHIP_ID;
-    state->clock_hz = CRYSTAL_HZ / m * n / p;
+    state->clock_hz = INTERNAL_HZ / m * n / p;
     state->memory_control = FLASH_ACR;
     state->wait_states = state->memory_control & 0xFu;
     state->reset_cause = reset_cause;

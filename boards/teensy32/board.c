@@ -51,7 +51,8 @@
 
 /*
  * The PLL gives 16 MHz / PLL_DIVIDE * PLL_MULTIPLY, which is then divided for the core, the bus
- * (at most 50 MHz) and the flash (at most 25 MHz, here always 24).
+ * (at most 50 MHz) and the flash (at most 25 MHz, here always 24). The FlexBus is not used, but
+ * may not be faster than the bus, so it gets the same divisor.
  */
 #if BOARD_CLOCK_MHZ == 24
 enum {
@@ -107,7 +108,8 @@ static void start_clock(void)
     wait_for_clock(MCG_S_PLLST, MCG_S_PLLST);
     wait_for_clock(MCG_S_LOCK0, MCG_S_LOCK0);
 
-    SIM_CLKDIV1 = (CORE_DIVIDE - 1u) << 28 | (BUS_DIVIDE - 1u) << 24 | (FLASH_DIVIDE - 1u) << 16;
+    SIM_CLKDIV1 = (CORE_DIVIDE - 1u) << 28 | (BUS_DIVIDE - 1u) << 24 | (BUS_DIVIDE - 1u) << 20 |
+                  (FLASH_DIVIDE - 1u) << 16;
     MCG_C1 = 0x20;
     wait_for_clock(MCG_S_CLKST, CLKST_PLL);
 }

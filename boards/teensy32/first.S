@@ -4,7 +4,8 @@
 
 /*
  * The flash configuration field, which the chip reads at reset. FSEC = 0xFE leaves it unsecured
- * and mass erase allowed. Other values can lock it for good.
+ * and mass erase allowed. Other values can lock it for good. FOPT = 0xF9 boots at full speed
+ * with NMI and EzPort off, so that a low level on pin 33 cannot keep the firmware from starting.
  */
     .section .flash_configuration, "a", %progbits
     .global board_flash_configuration
@@ -12,7 +13,8 @@ board_flash_configuration:
     .fill 8, 1, 0xFF                @ backdoor key
     .fill 4, 1, 0xFF                @ FPROT: no region protected
     .byte 0xFE                      @ FSEC
-    .byte 0xFF, 0xFF, 0xFF          @ FOPT, FEPROT, FDPROT
+    .byte 0xF9                      @ FOPT
+    .byte 0xFF, 0xFF                @ FEPROT, FDPROT
 
 /*
  * void board_unlock_watchdog(void): lets the watchdog's registers be written for 256 bus cycles.
@@ -32,13 +34,16 @@ board_unlock_watchdog:
     bx lr
     .size board_unlock_watchdog, . - board_unlock_watchdog
 
-/* The watchdog runs from reset and must be dealt with at once. It stays open to later updates. */
+/*
+ * The watchdog runs from reset and must be dealt with at once. It stays open to later updates, and
+ * on the bus clock: on its 1 kHz oscillator this update would take 3 ms, and overlap the next.
+ */
     .global board_first
     .type board_first, %function
 board_first:
     mov r3, lr
     bl board_unlock_watchdog
-    movs r1, #0x10                  @ STCTRLH: ALLOWUPDATE, disabled
+    movs r1, #0x12                  @ STCTRLH: ALLOWUPDATE, bus clock, disabled
     strh r1, [r0]
     bx r3
     .size board_first, . - board_first

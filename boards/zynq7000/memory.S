@@ -41,8 +41,8 @@ board_translation_table:
     map_up_to 0x1000, UNMAPPED
 
 /*
- * Writes back and empties the PL310, if the boot loader left it on, so that the table walks and
- * uncached accesses of start-up see what was loaded. Uses r0 and r1, and no stack.
+ * Writes back the PL310 and switches it off, if it was on, so that the table walks and uncached
+ * accesses of start-up see what was loaded. board_init starts it again. Uses r0, r1 and no stack.
  */
     .section .text.board_flush_outer_cache, "ax", %progbits
     .global board_flush_outer_cache
@@ -58,6 +58,8 @@ board_flush_outer_cache:
     ands r1, r1, #0xFF
     bne 1b
     str r1, [r0, #0x730]            @ cache sync
+    dsb
+    str r1, [r0, #0x100]
     dsb
     bx lr
     .size board_flush_outer_cache, . - board_flush_outer_cache

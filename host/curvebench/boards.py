@@ -28,6 +28,7 @@ class Build(Section):
 class RequiredBytes(Section):
     address: int
     hex: str
+    alternatives: tuple[str, ...] = ()  # accepted in place of `hex`
     reason: str
 
 

@@ -15,16 +15,17 @@ namespace Antmicro.Renode.Peripherals.Curvebench
 {
     public abstract class Chip : IUART, IDoubleWordPeripheral, IWordPeripheral, IBytePeripheral, IAbsoluteAddressAware
     {
-        protected Chip(IMachine machine, Tap tap)
+        protected Chip(IMachine machine, Tap tap, SerialLine line)
         {
             this.machine = machine;
             this.tap = tap;
+            this.line = line;
             machine.ObtainManagedThread(CheckWatchdog, WatchdogChecksPerSecond, "watchdog", this).Start();
         }
 
         public event Action<byte> CharReceived;
 
-        public uint BaudRate => LineBaud;
+        public uint BaudRate => SerialLine.Baud;
 
         public Bits StopBits => Bits.One;
 
@@ -32,9 +33,7 @@ namespace Antmicro.Renode.Peripherals.Curvebench
 
         public void Reset()
         {
-            lock (received) {
-                received.Clear();
-            }
+            UseLine(line.Reset);
             registers.Clear();
             ResetCause = nextResetCause;
             nextResetCause = Cause.Software;
@@ -43,10 +42,8 @@ namespace Antmicro.Renode.Peripherals.Curvebench
 
         public void WriteChar(byte value)
         {
-            lock (received) {
-                if (CanReceive && BaudIsRight()) {
-                    received.Enqueue(value);
-                }
+            if (CanReceive && BaudIsRight()) {
+                UseLine(() => line.SendFromHost(value));
             }
         }
 
@@ -80,12 +77,19 @@ namespace Antmicro.Renode.Peripherals.Curvebench
 
         protected long Now => tap.Ticks;
 
+        protected bool Overrun => UseLine(() => line.Overrun);
+
+        protected abstract double CoreHz { get; }
+
         protected abstract bool CanReceive { get; }
 
         protected abstract bool CanTransmit { get; }
 
         // What the divisor and the clock tree really give.
         protected abstract double Baud { get; }
+
+        // By what fraction the oscillator behind the UART may be off.
+        protected virtual double ClockError => 0;
 
         // Core cycles without a feed after which the watchdog resets the chip; 0 while it is off.
         protected virtual double WatchdogCycles => 0;
@@ -114,11 +118,9 @@ namespace Antmicro.Renode.Peripherals.Curvebench
         // virtual time skips ahead and the host's core gets a rest.
         protected bool PollReceiver()
         {
-            lock (received) {
-                if (received.Count > 0) {
-                    emptyPolls = 0;
-                    return true;
-                }
+            if (UseLine(line.Poll)) {
+                emptyPolls = 0;
+                return true;
             }
             if (++emptyPolls % IdlePolls == 0) {
                 System.Threading.Thread.Sleep(1);
@@ -128,25 +130,35 @@ namespace Antmicro.Renode.Peripherals.Curvebench
             return false;
         }
 
-        protected uint Receive()
-        {
-            lock (received) {
-                return received.Count > 0 ? received.Dequeue() : 0u;
-            }
-        }
+        protected uint Receive() => UseLine(line.Take);
+
+        protected void ClearOverrun() => UseLine(line.ClearOverrun);
 
         protected void Transmit(uint value)
         {
             emptyPolls = 0;
             if (CanTransmit && BaudIsRight()) {
+                UseLine(line.Transmit);
                 CharReceived?.Invoke((byte)value);
             }
         }
 
+        // Brings the line up to the core's time first. The host's bytes come from another thread.
+        private T UseLine<T>(Func<T> use)
+        {
+            lock (line) {
+                line.Pass((Now - lineUsedAt) / CoreHz);
+                lineUsedAt = Now;
+                return use();
+            }
+        }
+
+        private void UseLine(Action use) => UseLine(() => { use(); return true; });
+
         private bool BaudIsRight()
         {
-            var right = Math.Abs(Baud / LineBaud - 1) < BaudTolerance;
-            Require(right, right ? null : $"the UART runs at {Baud:F0} baud, not {LineBaud}");
+            var right = Math.Abs(Baud / SerialLine.Baud - 1) + ClockError < BaudTolerance;
+            Require(right, right ? null : $"the UART runs at {Baud:F0} baud, not {SerialLine.Baud}");
             return right;
         }
 
@@ -159,18 +171,17 @@ namespace Antmicro.Renode.Peripherals.Curvebench
             }
         }
 
-        private const uint LineBaud = 115200;
         private const double BaudTolerance = 0.02;
         private const uint WatchdogChecksPerSecond = 100;
         private const int IdlePolls = 16;
 
         private readonly IMachine machine;
         private readonly Tap tap;
-        private readonly Queue<byte> received = new Queue<byte>();
+        private readonly SerialLine line;
         private readonly Dictionary<uint, uint> registers = new Dictionary<uint, uint>();
         private Cause nextResetCause = Cause.Power;
         private uint accessed;
-        private long fedAt;
+        private long fedAt, lineUsedAt;
         private int emptyPolls;
     }
 }

@@ -26,7 +26,7 @@ def _wrong_bytes(board: Board, elf: Elf) -> list[str]:
     for required in board.manifest.audit.required_bytes:
         expected = bytes.fromhex(required.hex)
         actual = elf.read(required.address, required.address + len(expected))
-        if actual != expected:
+        if actual not in (expected, *map(bytes.fromhex, required.alternatives)):
             problems.append(
                 f"it has {actual.hex()} at {required.address:#x}, not {expected.hex()}: "
                 f"this is {required.reason}"
