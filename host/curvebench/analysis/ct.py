@@ -1,7 +1,9 @@
 """`curvebench ct`: do the program counter or the data addresses depend on a secret?"""
 
+import itertools
 import re
 from collections.abc import Iterator, Sequence
+from random import Random
 
 from curvebench import console
 from curvebench.analysis.trace import Trace, read_trace
@@ -16,18 +18,35 @@ DEFAULT_BITS = 24
 _VARIABLE_TIME = re.compile(r"[usvf]div|[vf]sqrt")
 
 
+def _single_bits(operation: Operation, message_bytes: int, random: Random) -> list[int]:
+    """Both ends of the secret come first, where the special cases are, and ignored bits last."""
+    used: list[int] = []
+    ignored: list[int] = []
+    for argument in (each for each in operation.inputs if each.secret):
+        start = len(used) + len(ignored)
+        for bit in range(8 * argument.sample_size(message_bytes)):
+            (ignored if bit in argument.ignored_bits else used).append(start + bit)
+    inner = used[4:-4]
+    return used[:4] + used[-4:] + random.sample(inner, len(inner)) + ignored
+
+
 def secrets_for(operation: Operation, sampling: Sampling, bits: int) -> Iterator[tuple[str, bytes]]:
-    """Single bits are taken from both ends of the secret first, where the special cases are."""
+    """A secret is passed over if, once made valid, it gives the same inputs as an earlier one."""
     size = operation.secret_bytes(sampling.message_bytes)
     random = sampling.random(operation, "secrets")
-    for index in range(sampling.samples):
-        yield f"random secret {index + 1}", random.randbytes(size)
-    yield "all zeros", bytes(size)
-    yield "all ones", b"\xff" * size
-    positions = list(range(8 * size))
-    inner = positions[4:-4]
-    for bit in (positions[:4] + positions[-4:] + random.sample(inner, len(inner)))[:bits]:
-        yield f"only bit {bit} set", (1 << bit).to_bytes(size, "little")
+    seen = set()
+
+    def is_new(named: tuple[str, bytes]) -> bool:
+        inputs = operation.sample(sampling.random(operation), sampling.message_bytes, named[1])
+        new = inputs not in seen
+        seen.add(inputs)
+        return new
+
+    drawn = [(f"random secret {n + 1}", random.randbytes(size)) for n in range(sampling.samples)]
+    yield from filter(is_new, [*drawn, ("all zeros", bytes(size)), ("all ones", b"\xff" * size)])
+    positions = _single_bits(operation, sampling.message_bytes, random)
+    singles = ((f"only bit {bit} set", (1 << bit).to_bytes(size, "little")) for bit in positions)
+    yield from itertools.islice(filter(is_new, singles), bits)
 
 
 def _first_difference(one: Sequence[int], other: Sequence[int]) -> int | None:

@@ -20,6 +20,7 @@ class Argument:
     element: str | None = None  # converted to or from the implementation's own form, untimed
     in_place: bool = False  # an input that the call updates, and so also an output
     usual_size: int | None = None  # of a variable input that is no message, in every sample
+    ignored_bits: tuple[int, ...] = ()  # which the operation overwrites, as in clamping
 
     def sample_size(self, message_bytes: int) -> int:
         return self.usual_size or (min(message_bytes, self.size) if self.variable else self.size)

@@ -34,7 +34,7 @@ _BOB_SECRET = "5dab087e624a8a4b79e17f8b83800ee66f3bb1292618b6fd1c2f8b27ff88e0eb"
 _BOB_PUBLIC = "de9edb7d7b7dc1b4d35b61c2ece435373f8343c85b78674dadfc7e146f882b4f"
 _AGREED = "4a5d9d5ba4ce2de1728e3bf480350f25e07e21c947d19e3376f09b3c1e161742"
 
-_SECRET = Argument("secret", 32, secret=True)
+_SECRET = Argument("secret", 32, secret=True, ignored_bits=(0, 1, 2, 254, 255))
 
 OPERATIONS = (
     Operation(
