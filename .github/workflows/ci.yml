@@ -23,6 +23,22 @@ jobs:
       - uses: actions/checkout@v5
       - run: git config --global --add safe.directory "$PWD" && .ci/run
 
+  # The oldest Python that we promise, as Ubuntu 22.04 ships it. Its compilers give other figures, so
+  # this runs the commands, and the tests of what reads files.
+  oldest-python:
+    runs-on: ubuntu-latest
+    container: ubuntu:22.04
+    timeout-minutes: 30
+    steps:
+      - run: apt-get -qq update && apt-get -qq install -y --no-install-recommends ca-certificates git make
+      - uses: actions/checkout@v5
+      - run: git config --global --add safe.directory "$PWD" && make setup
+      - run: .venv/bin/python --version | grep -F 'Python 3.10.'
+      - run: make check-tables bench BOARD=teensy32 ARGS="-n 1"
+      - run: .venv/bin/curvebench kat --board teensy32
+      - run: .venv/bin/curvebench ct --board teensy32 --only x25519.shared
+      - run: .venv/bin/python -m pytest tests/test_readers.py tests/test_results.py tests/test_tables.py
+
   boards:
     runs-on: ubuntu-latest
     outputs:
@@ -67,7 +83,7 @@ jobs:
           sparse-checkout: results
       - name: Compare with the base branch
         if: github.event_name == 'pull_request' && hashFiles(format('build/base/results/{0}.json', matrix.board)) != ''
-        run: .venv/bin/curvebench compare "build/base/results/$BOARD.json" "build/runs/$BOARD.json" --threshold 1
+        run: .venv/bin/curvebench compare "build/base/results/$BOARD.json" "build/runs/$BOARD.json" --strict --threshold 1
 
   report:
     needs: bench
