@@ -72,7 +72,7 @@ class Harness:
         inputs = [*self._objects, *(unit.object for unit in units)]
         recipe = Recipe(board, "images", str(self.clock_mhz or "any"), inputs)
         script = board.path(board.manifest.build.linker_script)
-        scripts = [script, ROOT / "ld" / "sections.ld"]
+        scripts = [script, *sorted({*script.parent.glob("*.ld"), ROOT / "ld" / "sections.ld"})]
         path = recipe.link("firmware.elf", [*inputs, *scripts], "-L", ROOT / "ld", "-T", script)
         recipe.run(f"the image for {board.name}")
         elf = Elf(path, board.manifest.build.toolchain)

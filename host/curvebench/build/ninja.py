@@ -1,8 +1,9 @@
-"""Runs a set of commands through Ninja, which skips those whose inputs have not changed."""
+"""Runs a set of commands through Ninja, but for those whose inputs have not changed."""
 
 import hashlib
 import os
 import shlex
+import time
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from filelock import FileLock
 
 from curvebench.boards import Board
 from curvebench.build.compilers import compiler_version
+from curvebench.build.freshness import Step, discard_stale, stamp
 from curvebench.errors import ToolError, UsageError
 from curvebench.paths import ROOT, build_dir
 from curvebench.toolchain.process import run, version
@@ -38,10 +40,13 @@ class Recipe:
     def __init__(self, board: Board, kind: str, name: str, key: object) -> None:
         """Recipes with different `key`s get different directories."""
         self.board = board
-        identity = repr((key, version(board.tool("gcc")), compiler_version(board), extra_flags()))
+        compilers = version(board.tool("gcc")), compiler_version(board)
+        search = [os.environ.get(name) for name in ("CPATH", "C_INCLUDE_PATH")]
+        identity = repr((key, compilers, extra_flags(), search))
         digest = hashlib.sha256(identity.encode()).hexdigest()[:10]
         self.directory = build_dir() / board.name / kind / f"{name}-{digest}"
         self._texts: dict[Path, str] = {}
+        self._steps: list[Step] = []
         self._lines = ["bar = |", "rule run", "  command = $line", "  description = $out"]
 
     def write(self, name: str, text: str) -> Path:
@@ -49,10 +54,18 @@ class Recipe:
         return self.directory / name
 
     def add(self, name: str, inputs: Words, *command: str | Path) -> Path:
-        """`command`, run in the recipe's directory, makes the file `name`."""
+        """`command`, run in the recipe's directory, makes the file `name`.
+
+        Ninja is told only which steps come first. It would judge other files by their times.
+        """
+        made = {step.output for step in self._steps}
+        earlier = [_escape(Path(path).name) for path in inputs if path in made]
+        others = [str(path) for path in inputs if path not in made]
+        words = list(map(str, command))
+        self._steps.append(Step(self.directory / name, words, others))
         self._lines += [
-            f"build {_escape(name)}: run {' '.join(map(self._local, inputs))}",
-            f"  line = {shlex.join(map(str, command)).replace('$', '$$')}",
+            f"build {_escape(name)}: run {' '.join(earlier)}",
+            f"  line = {shlex.join(words).replace('$', '$$')}",
         ]
         return self.directory / name
 
@@ -60,15 +73,12 @@ class Recipe:
         compiler = compiler or [self.board.tool("gcc")]
         objects = []
         for source in sources:
-            name = f"{sum(line.startswith('build ') for line in self._lines)}-{source.stem}.o"
-            preprocessed = source.suffix != ".s"
+            name = f"{len(self._steps)}-{source.stem}.o"
             command = [*compiler, *self.board.manifest.build.flags, *COMMON_FLAGS]
             command += [f"-ffile-prefix-map={ROOT}/=", f"-fdebug-prefix-map={self.directory}=."]
-            tracking = ["-MMD", "-MF", f"{name}.d"] if preprocessed else []
+            tracking = ["-MD", "-MF", f"{name}.d", "-MT", "_"] if source.suffix != ".s" else []
             words = [*command, *flags, *extra_flags(), *tracking, "-c", source, "-o", name]
             objects.append(self.add(name, [source], *words))
-            if preprocessed:
-                self._lines += [f"  depfile = {_escape(name)}.d", "  deps = gcc"]
         return objects
 
     def link(self, name: str, inputs: Words, *options: str | Path) -> Path:
@@ -88,12 +98,10 @@ class Recipe:
                 data = text.encode(errors="surrogateescape")  # a path need not be UTF-8
                 if not path.exists() or path.read_bytes() != data:
                     path.write_bytes(data)
+            began, stale = time.time_ns(), discard_stale(self._steps)
             try:
                 run([Path(ninja.BIN_DIR) / "ninja", "--quiet"], cwd=self.directory)
             except ToolError as error:
                 output = str(error).partition("\n")[2] or str(error)
                 raise ToolError(f"{subject} does not build:\n{output}") from None
-
-    def _local(self, path: str | Path) -> str:
-        inside = Path(path).parent == self.directory
-        return _escape(Path(path).name if inside else path)
+            stamp(stale, began)
