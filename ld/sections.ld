@@ -2,7 +2,7 @@
  * The layout of every image. A board's script defines three regions and includes this file:
  *   rom    code and constants
  *   work   the measured call's stack, then its argument buffers, so that both share one RAM bank
- *   ram    everything else that is writable
+ *   ram    everything else that is writable, and then the heap
  * The harness comes before the implementations, so its addresses do not depend on them.
  */
 ENTRY(platform_reset)
@@ -47,7 +47,11 @@ SECTIONS
 
     .data : ALIGN(64) {
         ld_data_start = .;
-        *(.data .data.*)
+        *(.data .data.* .got .got.plt)
+        . = ALIGN(4);
+        ld_unit_data_start = .;
+        *(.ram_code)
+        *(.unit_data)
         . = ALIGN(4);
         ld_data_end = .;
     } > ram AT > rom
@@ -58,8 +62,14 @@ SECTIONS
         ld_bss_start = .;
         *(.bss .bss.* COMMON)
         . = ALIGN(4);
+        ld_unit_bss_start = .;
+        *(.unit_bss)
+        . = ALIGN(16);
         ld_bss_end = .;
     } > ram
+
+    ld_heap_start = ld_bss_end;
+    ld_heap_end = ORIGIN(ram) + LENGTH(ram);
 
     /* What is left for implementations; the collector plans its images by these. */
     ld_rom_free = ORIGIN(rom) + LENGTH(rom) - ld_image_end;

@@ -7,10 +7,11 @@ SECTIONS
 {
     /DISCARD/ : { *(.ARM.exidx* .ARM.extab* .eh_frame) }
     .operations 0 : { KEEP(*(.operations)) }
+    .ram_code 0 : { INCLUDE ram_code.ld }
     .unit 0 : ALIGN(64) {
         INPUT_SECTION_FLAGS(SHF_ALLOC & SHF_EXECINSTR & !SHF_WRITE) *(*)
         INPUT_SECTION_FLAGS(SHF_ALLOC & !SHF_WRITE) *(*)
     }
-    .bss 0 : { *(.bss .bss.* COMMON) }
-    .data 0 : { INPUT_SECTION_FLAGS(SHF_ALLOC & SHF_WRITE) *(*) }
+    .unit_bss 0 : { *(.bss .bss.* COMMON) }
+    .unit_data 0 : { INPUT_SECTION_FLAGS(SHF_ALLOC & SHF_WRITE) *(*) }
 }

@@ -14,7 +14,7 @@ COUNT = 1234
 
 class MockBoard:
     """`behaviour(board, verb, reply)` returns the bytes to send for a request; `reply` is the
-    right answer. `requests` lists the verbs that have arrived."""
+    right answer. `requests` lists the verbs that have arrived, and `lines` the requests whole."""
 
     def __init__(self, image, /, behaviour=lambda board, verb, reply: reply, stale=b"", **hello):
         self.hello = {
@@ -28,7 +28,7 @@ class MockBoard:
             "counter": "moves",
             "reset": "power",
         } | hello
-        self.requests = []
+        self.requests, self.lines = [], []
         self._behaviour = behaviour
         self._stale = stale
         self._master, self._slave = os.openpty()
@@ -59,9 +59,13 @@ class MockBoard:
     def _answer(self, verb, words):
         if verb == "hello":
             return f"ok {self._pairs(self.hello)}"
-        answer = OPERATIONS[words[1]].oracle(*map(bytes.fromhex, words[2:]))
+        if verb in ("begin", "peaks"):
+            return "ok stack=96 heap=0" if verb == "peaks" else "ok"
+        operation = OPERATIONS[words[1]]
+        inputs = (bytes.fromhex(word.strip("-")) for word in words[-len(operation.inputs) :])
+        answer = operation.oracle(*inputs)
         outputs = " ".join(f"out={output.hex()}" for output in answer.outputs)
-        return f"ok status={not answer.accepted:08x} count={COUNT} stack=96 {outputs}"
+        return f"ok status={not answer.accepted:08x} count={COUNT} {outputs}"
 
     def _serve(self):
         pending = b""
@@ -71,6 +75,7 @@ class MockBoard:
                 for line in filter(None, lines):
                     sequence, verb, *words, _ = line.decode().split()
                     self.requests.append(verb)
+                    self.lines.append(line)
                     reply = frame(f"{sequence} {self._answer(verb, words)}")
                     os.write(self._master, self._stale + self._behaviour(self, verb, reply))
                     self._stale = b""

@@ -37,6 +37,7 @@ class Uncounted(Target):
     source = "emulator"
 
     def _greet(self):
+        self._begun = False
         self.hello = self._link.hello()
         assert self.hello.number("image", 16) == self.image.identity
 
@@ -47,7 +48,7 @@ def connect(candidates, access):
     unchecked = [str(each) for each in listing if ":256]" in each.operands]
     assert not unchecked, f"QEMU checks an alignment only up to 128 bits: {unchecked}"
     with qemu_port(candidates[0]) as port:
-        target = Uncounted(candidates, Access(port=port, flash=False, timeout=access.timeout), None)
+        target = Uncounted(candidates, Access(port=port, flash=False, timeout=access.timeout))
         try:
             target.open()
             yield target

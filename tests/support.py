@@ -158,10 +158,10 @@ class Session:
         return found
 
     def call(self, operation, *inputs, timed=False):
-        """Inputs that are left out are zeros."""
+        """Inputs that are left out are zeros. A `timed` call follows one on the same inputs."""
         subject = self.subject(operation)
         zeros = [bytes(each.size) for each in subject.operation.inputs[len(inputs) :]]
-        return subject.call((*inputs, *zeros), timed=timed)
+        return subject.call((*inputs, *zeros), (*inputs, *zeros) if timed else None)
 
     def word(self, operation, *words):
         """Calls an operation that takes words and gives one."""

@@ -1,5 +1,7 @@
 """What a plain `bench` chooses and prints, and emulators that run side by side."""
 
+import json
+import re
 import threading
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
@@ -9,16 +11,17 @@ import pytest
 
 from curvebench import bench, campaign
 from curvebench.bench import Extent
+from curvebench.boards import find_board
+from curvebench.build.library import default_back_ends
 from curvebench.errors import CheckError, ToolError
-from curvebench.operations import OPERATIONS
-from curvebench.plan import Report, Selection
+from curvebench.operations import MAIN_OPERATIONS, OPERATIONS
+from curvebench.plan import Report, Selection, build_images
 from curvebench.report.standings import HEADLINE_OPERATIONS
-from curvebench.report.summary import MAIN_OPERATIONS
 from curvebench.results import read_run
 from curvebench.targets.target import Access
 from mock_board import COUNT, MockBoard
 from runs import BOARDS, RunFiles, row
-from support import assembly, curvebench, image_for, plant, wait_until
+from support import assembly, curvebench, image_for, own_operation, plant, read_rows, wait_until
 
 
 def timed(selection, **extent):
@@ -28,11 +31,11 @@ def timed(selection, **extent):
 
 def test_a_plain_bench_times_the_main_operations_and_the_users_own(tmp_path):
     assert timed(Selection()) == set(MAIN_OPERATIONS) > set(HEADLINE_OPERATIONS)
-    mine = plant(tmp_path, {"f.c": ""}, '"schnorrq.keygen" = "f"')
-    assert timed(Selection(impl_dirs=[mine])) == {*MAIN_OPERATIONS, "schnorrq.keygen"}
+    mine = plant(tmp_path, {"f.c": ""}, '"sha384.hash" = "f"')
+    assert timed(Selection(impl_dirs=[mine])) == {*MAIN_OPERATIONS, "sha384.hash"}
     assert timed(Selection(only=["p521.sign"])) == {"p521.sign"}
-    everything = {name for name, operation in OPERATIONS.items() if operation.benchmarked}
-    assert timed(Selection(), everything=True) == everything
+    assert timed(Selection(only=["sha256.*"])) == {"sha256.block", "sha256.hash"}
+    assert timed(Selection(), everything=True) == set(OPERATIONS)
 
 
 def test_portable_c_on_the_large_curves_waits_to_be_asked_for():
@@ -75,7 +78,7 @@ def emulators(monkeypatch):
     def connect(images, _):
         running.append(images[0].board.name)
         try:
-            yield SimpleNamespace(image=images[0], run=lambda *_, timed: None)
+            yield SimpleNamespace(image=images[0], sample=lambda *_: None)
         finally:
             running.remove(images[0].board.name)
 
@@ -133,3 +136,51 @@ def test_a_board_flashed_with_more_serves_a_narrower_selection(tmp_path):
     with MockBoard(image_for("stm32f401", impl_dirs=both, built_in=False)) as board:
         done = curvebench("bench", *options, "--port", board.port).succeeded()
     assert f"{COUNT:,}" in done.line("x25519.shared")
+
+
+@pytest.mark.parametrize("name", ["stm32f401", pytest.param("teensy32", marks=pytest.mark.full)])
+def test_the_first_image_has_the_best_back_ends_of_every_family(name):
+    first, *others = build_images(Selection(boards=[name]), Report())
+    best = {each.directory for each in default_back_ends(find_board(name))}
+    units = [unit for unit in first.units if unit.implementation.directory in best]
+    assert {op.name for unit in units for op in unit.operations} >= set(MAIN_OPERATIONS)
+    rest = [{op.name for unit in image.units for op in unit.operations} for image in others]
+    assert [bool(names & set(MAIN_OPERATIONS)) for names in rest] == [True, False]
+
+
+@pytest.mark.parametrize("number", [0, 1])
+def test_a_plain_bench_runs_what_a_plain_flash_loaded_and_names_the_rest(tmp_path, number):
+    images, out = build_images(Selection(boards=["stm32f401"]), Report()), tmp_path / "run.json"
+    with MockBoard(images[number]) as board:
+        options = ["--board", "stm32f401", "--no-flash", "--port", board.port, "--out", out]
+        done = curvebench("bench", *options, "-n", 1).succeeded()
+    rows = {(row["impl"], row["op"]) for row in read_rows(out)}
+    absent = {(each["impl"], each["op"]) for each in json.loads(out.read_text())["skipped"]}
+    for unit in images[1 - number].units:
+        for op in {op.name for op in unit.operations} & {"x25519.shared", "p256.verify"}:
+            assert (unit.title, op) in absent - rows
+            assert re.search(f"not in the image on the board: {unit.title}: .*{op}", done.err)
+    if number == 0:
+        assert {op for impl, op in rows if impl != "portable"} == set(MAIN_OPERATIONS)
+
+
+def test_whatever_was_asked_for_and_does_not_run_is_named(tmp_path):
+    stub, both = {"f.S": assembly(f="bx lr")}, f'{own_operation("f")}\n"x25519.keygen" = "f"'
+    mine = plant(tmp_path / "mine", stub, both)
+    vector = plant(tmp_path / "vector", stub, '"x25519.shared" = "f"', extra='requires = ["neon"]')
+    options = ["--board", "stm32f401", "--no-built-in", "--impl-dir", mine, "--impl-dir", vector]
+    with MockBoard(image_for("stm32f401", impl_dirs=[mine], built_in=False)) as board:
+        options += ["--port", board.port, "--no-flash"]
+        whole = curvebench("kat", *options).succeeded()
+        part = curvebench("kat", *options, "--only", "x25519.keygen").succeeded()
+    assert "Left out, having no known answer: f\n" in whole.err
+    assert "Left out, as nothing on stm32f401 offers it: x25519.shared\n" in whole.err
+    assert "Left out vector: --only and --variant choose nothing of it" in part.err
+
+
+@pytest.mark.parametrize("command", ["ct", "kat"])
+def test_code_with_nothing_to_check_passes_unless_an_operation_is_named(tmp_path, command):
+    mine = plant(tmp_path / "mine", {"f.S": assembly(f="bx lr")}, own_operation("public", "f"))
+    options = [command, "--board", "stm32f401", "--no-built-in", "--impl-dir", mine]
+    assert "Nothing to check" in curvebench(*options).succeeded().out
+    curvebench(*options, "--only", "public").failed(2, ": public\n", "nothing was run")

@@ -15,7 +15,10 @@ from support import BOARDS, session
 
 @pytest.fixture(scope="module", params=BOARDS)
 def board(request):
-    directories, library = ["misbehaving", "wrong"], {"also": ["portable"], "only": ["x25519.*"]}
+    directories, library = (
+        ["misbehaving", "wrong", "probe"],
+        {"also": ["portable"], "only": ["x25519.*"]},
+    )
     with session(request.param, directories, **library, model=False) as s:
         yield s
 
@@ -103,6 +106,32 @@ def test_malformed_requests_get_an_error_and_the_loop_lives_on(terminal):
     assert reply == "ok status=00000000 count=5 stack=400 out=0a0b0c0d"
 
 
+def test_a_repeated_sample_is_answered_without_a_call_and_begin_forgets(terminal):
+    def calls_so_far(request):
+        return int(terminal.type(request)[0].partition("out=")[2][:2], 16)
+
+    terminal.type(b"begin\n")
+    assert calls_so_far(frame("5 sample probe count 00000000")) == 1
+    terminal.type(frame("6 hello"))
+    assert calls_so_far(frame("5 sample probe count 00000000")) == 1
+    assert calls_so_far(frame("5 sample probe count 00000001")) == 2
+    assert calls_so_far(frame("7 sample probe count 00000002 00000003")) == 4
+    assert calls_so_far(b"time probe count 00000000\n") == 6
+    terminal.type(b"begin\n")
+    assert calls_so_far(b"sample probe count 00000000\n") == 1
+
+
+def test_a_series_does_not_outlive_a_restart(board, terminal):
+    board.call("frame")
+    with pytest.raises(CheckError):
+        board.call("undefined")
+    assert terminal.type(b"peaks\n") == ["error not-begun"]
+    assert terminal.type(b"sample misbehaving frame 00000000\n") == ["error not-begun"]
+    assert terminal.type(b"begin\n") == ["ok"]
+    assert terminal.type(b"sample misbehaving frame 00000000\n")[0].startswith("ok ")
+    assert terminal.type(b"peaks\n") == ["ok stack=400 heap=0"]
+
+
 def test_each_line_of_noise_gets_exactly_one_error(terminal):
     random = Random(1)
     alphabet = bytes(set(range(256)) - set(b"\r\n\b\x7f"))
@@ -128,6 +157,7 @@ def complaint(board, operation):
     with pytest.raises(CheckError) as caught:
         board.call(operation)
     assert board.word("frame", 0x1234) == 0x1234  # the target is usable again
+    assert board.call("frame").stack_bytes == 400
     return str(caught.value)
 
 

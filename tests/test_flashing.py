@@ -51,7 +51,7 @@ def test_a_board_without_a_watchdog_is_loaded_again_after_a_hang(flasher):
     seen = flasher()
 
     def hangs_until_reloaded(board, verb, reply):
-        if verb == "time" and board.requests.count("time") == 1:
+        if verb == "sample" and board.requests.count("sample") == 1:
             shutil.rmtree(seen)
         return reply if seen.exists() else b""
 

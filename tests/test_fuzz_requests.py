@@ -15,6 +15,12 @@ from support import ROOT
 
 REQUESTS = [b"hello", b"list", b"selftest", b"random 512", b"noise 7", b"time host sum 00ff00ff -"]
 REQUESTS += [b"call host sum 01020304 " + b"a5" * size for size in (1, 2, 20, 4608)]
+REQUESTS += [
+    b"begin",
+    b"peaks",
+    b"sample host sum 01020304 07",
+    b"sample host sum 00000000 - 0a0b0c0d 01",
+]
 TOKENS = [*b"- * 0 00 4294967297 513 f G call sum \b \x7f \0 \xff".split(b" "), b" ", b"  "]
 HEX = rb"[0-9a-fA-F]"
 
@@ -73,19 +79,22 @@ def expected_reply(line):
         sound = parts and zlib.crc32(parts[1]) == int(parts[3], 16)
         line = (parts[2] or b"") if sound else None
     words = b" ".join((line or b"").split())
-    if call := re.fullmatch(rb"(?:call|time) host sum (%s{8}) (-|%s{2,9216})" % (HEX, HEX), words):
-        if call[2] == b"-" or len(call[2]) % 2 == 0:
-            key, message = (bytes.fromhex(word.decode().strip("-")) for word in call.groups())
-            return b"ok .* out=" + bytes((k + sum(message)) % 256 for k in key).hex().encode()
-    elif draw := re.fullmatch(rb"(?:random|noise)(?: ([0-9]{1,9}))?", words):
+    inputs = rb" (%s{8}) (-|(?:%s{2}){1,4608})" % (HEX, HEX)
+    if call := re.fullmatch(
+        rb"(?:(?:call|time) host sum|sample host sum(?:%s)?)%s" % (inputs, inputs), words
+    ):
+        key, message = (bytes.fromhex(word.decode().strip("-")) for word in call.groups()[-2:])
+        return b"ok .* out=" + bytes((k + sum(message)) % 256 for k in key).hex().encode()
+    if draw := re.fullmatch(rb"(?:random|noise)(?: ([0-9]{1,9}))?", words):
         if 1 <= (length := int(draw[1] or 32)) <= 512:
             return rb"ok out=%s{%d}\b" % (HEX, 2 * length)
-    elif re.match(rb"(hello|list|selftest)( |$)", words):
+    elif re.match(rb"(hello|list|selftest|begin|peaks)( |$)", words):
         return b"ok"
     return b"error "
 
 
 def first_fault(program, lines):
+    lines = [b"begin", *lines]
     done = subprocess.run([program], input=b"\n".join([*lines, b""]), capture_output=True)
     if done.returncode:
         return done.stderr.decode()

@@ -88,9 +88,9 @@ def test_each_failure_is_reported_by_name(crowd, impl, op, reason):
 
 @pytest.mark.full
 def test_without_a_watchdog_a_hang_ends_at_the_timeout():
-    options = [*planted("misbehaving"), "--only", "hang", "--only", "spin", "--timeout", 2]
+    options = [*planted("misbehaving"), "--only", "hang", "--only", "spin", "--timeout", 0.1]
     done = curvebench("bench", "--board", "zynq7000", "--no-model", *options)
-    done.failed(1, "hang (misbehaving) on zynq7000: it hung: no reply within 2 s")
+    done.failed(1, "hang (misbehaving) on zynq7000: it hung: no return within 0.1 s")
     assert "2,002" in done.line("spin")
 
 

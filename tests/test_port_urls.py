@@ -67,6 +67,6 @@ def test_a_board_on_another_machine(image, scheme, tmp_path):
 def test_a_server_that_hangs_up_is_named(image):
     with (
         MockBoard(image) as board,
-        served(board, "socket", lambda: "time" in board.requests) as (url, _),
+        served(board, "socket", lambda: "sample" in board.requests) as (url, _),
     ):
         curvebench("bench", *CHOICE, "--port", url, "--no-flash").failed(3, f"lost {url}")

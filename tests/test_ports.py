@@ -1,12 +1,15 @@
 """`--port` against a mock board: labels, and every way that a serial line goes wrong."""
 
+import itertools
 import json
 import signal
 from concurrent.futures import ThreadPoolExecutor
 from random import Random
+from types import SimpleNamespace
 
 import pytest
 
+from curvebench.targets import target
 from curvebench.targets.wire import frame
 from mock_board import COUNT, MockBoard
 from support import curvebench, image_for, read_rows, spawn, wait_until
@@ -32,10 +35,10 @@ def bench(image, /, *options, **settings):
 
 
 def on_request(number, change):
-    """Behaves, but for timed request `number`."""
+    """Behaves, but for call `number`. The first three are x25519.keygen's."""
 
     def behaviour(board, verb, reply):
-        chosen = verb == "time" and board.requests.count("time") == number
+        chosen = verb == "sample" and board.requests.count("sample") == number
         return change(board, reply) if chosen else reply
 
     return behaviour
@@ -53,6 +56,8 @@ def test_a_real_chip_id_is_labelled_hardware(image, tmp_path):
     for row in rows:
         assert (row["source"], row["unit"], row["instructions"]) == ("hardware", "cycles", None)
         assert row["samples"] == [COUNT, COUNT]
+        assert (row["stack_bytes"], row["stack_method"]) == (96, "paint")
+    assert "never written, is not seen" in " ".join(done.out.split())
     (recorded,) = json.loads((tmp_path / "run.json").read_text())["context"]["images"]
     assert (recorded["emulator"], recorded["model"]) == (None, None)
 
@@ -89,9 +94,40 @@ def test_stale_bytes_are_passed_over(image):
     ],
 )
 def test_a_corrupted_message_is_repeated(image, tmp_path, damage):
-    behaviour = on_request(1, lambda _, reply: damage(reply))
+    behaviour = on_request(2, lambda _, reply: damage(reply))
     bench(image, "--out", tmp_path / "run.json", "--timeout", 2, behaviour=behaviour).succeeded()
     assert read_rows(tmp_path / "run.json")[0]["samples"] == [COUNT, COUNT]
+
+
+@pytest.mark.parametrize(
+    "loss", [lambda reply: b"", lambda reply: reply[:-1], lambda reply: reply[:30]]
+)
+def test_a_lost_reply_is_asked_for_again_under_the_same_number(image, tmp_path, loss):
+    out = tmp_path / "run.json"
+    with MockBoard(image, on_request(2, lambda _, reply: loss(reply))) as board:
+        curvebench(*arguments(board, "--out", out, "--timeout", 1)).succeeded()
+    assert [row["samples"] for row in read_rows(out)] == [[COUNT, COUNT]] * 2
+    samples = [line for line in board.lines if b" sample " in line]
+    assert samples[0] != samples[1] == samples[2] != samples[3]
+
+
+def test_a_reset_whose_notice_is_lost_is_not_carried_on_from(image):
+    def forgets(board, verb, reply):
+        lost = verb == "sample" and board.requests.count("sample") == 2
+        after = verb == "sample" and board.requests.count("sample") > 2
+        return (
+            b"" if lost else frame(f"{int(reply.split()[0])} error not-begun") if after else reply
+        )
+
+    done = bench(image, "--timeout", 1, behaviour=forgets)
+    assert not done.failed(3, "the board was reset in the middle of a request").out
+
+
+def test_a_reply_so_late_that_the_counter_may_have_wrapped_is_refused(image, monkeypatch):
+    """At 24 MHz that is after 179 s."""
+    clock = SimpleNamespace(monotonic=itertools.count(step=180).__next__)
+    monkeypatch.setattr(target, "time", clock)
+    assert not bench(image).failed(1, "the cycle counter may have wrapped").out
 
 
 def test_a_line_that_always_corrupts(image):
@@ -100,7 +136,7 @@ def test_a_line_that_always_corrupts(image):
 
 
 def test_a_wrong_answer_gets_no_timing(image):
-    refusal = on_request(3, lambda _, reply: reframed(reply, "status=00000000", "status=00000001"))
+    refusal = on_request(4, lambda _, reply: reframed(reply, "status=00000000", "status=00000001"))
     done = bench(image, behaviour=refusal).failed(1, "x25519.shared", "refused valid inputs")
     assert "x25519.keygen" in done.out
     assert "x25519.shared" not in done.out
@@ -113,7 +149,7 @@ def test_boards_that_never_answer(image):
         "only other data": lambda board, verb, reply: b"\x1b[2J" + Random(1).randbytes(900),
         "keeps resetting": lambda board, verb, reply: board.boot_line("power"),
         "within 1 s: the board is silent": (
-            lambda board, verb, reply: b"" if "time" in board.requests else reply
+            lambda board, verb, reply: b"" if "sample" in board.requests else reply
         ),
     }
 
@@ -143,7 +179,7 @@ def test_a_watchdog_reset_blames_one_operation(image):
 def test_an_unplugged_board_keeps_finished_rows_and_the_earlier_file(image, tmp_path):
     out = tmp_path / "run.json"
     out.write_text("an earlier result")
-    done = bench(image, "--out", out, behaviour=on_request(3, lambda b, _: b.unplug() or b""))
+    done = bench(image, "--out", out, behaviour=on_request(4, lambda b, _: b.unplug() or b""))
     done.failed(3, "was the board unplugged?")
     assert "INCOMPLETE" in done.out
     assert out.read_text() == "an earlier result"
@@ -156,10 +192,10 @@ def test_an_unplugged_board_keeps_finished_rows_and_the_earlier_file(image, tmp_
 def test_an_interrupted_run_keeps_finished_rows(image, tmp_path, number):
     out = tmp_path / "run.json"
     with (
-        MockBoard(image, on_request(3, lambda *_: b"")) as board,
+        MockBoard(image, on_request(4, lambda *_: b"")) as board,
         spawn(*arguments(board, "--out", out)) as run,
     ):
-        wait_until(lambda: board.requests.count("time") == 3)
+        wait_until(lambda: board.requests.count("sample") == 4)
         run.send_signal(number)
         _, err = run.communicate(timeout=30)
     assert run.returncode == 130

@@ -59,8 +59,9 @@ def cortex_m(request):
 
 def test_no_counter_without_both_enables(cortex_m):
     assert cortex_m.word("ticks_without", DEMCR, 0) > 300
-    assert cortex_m.word("ticks_without", DEMCR, TRCENA) == 0
-    assert cortex_m.word("ticks_without", DWT_CTRL, 1) == 0
+    for enable in ((DEMCR, TRCENA), (DWT_CTRL, 1)):
+        with pytest.raises(CheckError, match="it paused or set the cycle counter"):
+            cortex_m.word("ticks_without", *enable)
 
 
 def test_code_that_stops_the_counter_gets_no_count(cortex_m):
@@ -138,6 +139,7 @@ def test_the_level_2_cache_is_started_whether_it_was_off_or_on():
 def test_a_counter_that_does_not_move_is_found_at_boot():
     with session("stm32f401", ["misbehaving", "probe"], model=False) as board:
         board.target.emulator.monitor('sysbus SetHookAfterPeripheralRead dwt "value = 1"')
-        wait_until(lambda: board.word("peek", DWT_CYCCNT) == 1)
+        with pytest.raises(CheckError, match="it paused or set the cycle counter"):
+            wait_until(lambda: board.word("peek", DWT_CYCCNT) is None)
         with pytest.raises(ToolError, match="the cycle counter does not run"):
             board.call("undefined")  # restarts the firmware

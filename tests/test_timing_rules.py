@@ -79,8 +79,11 @@ SNIPPETS = [
         11,
         {"divide": 2, "divide-step": 4},
     ),
+    ("yield; sev; wfe.w; pld [r1]; pli [r1, r0]", 5, {"hint": 5}),
+    ("dmb; dsb; clrex", 3, {"barrier": 3}),
+    ("isb", 3, {"instruction-barrier": 3}),
 ]
-FLASH_RULES = {"flash-fetch", "flash-data"}
+PLACE_RULES = {"flash-fetch", "flash-data", "ram-code"}
 OTHERS = {
     "straight": ".rept 400; nop.w; .endr",
     "looped": "movs r2, #100; 1: .rept 16; nop.w; .endr; subs r2, #1; bne 1b",
@@ -90,7 +93,7 @@ OTHERS = {
     "udivmi r12, r2, r3; bne 1b",
     "divide_if_large": "ldr r2, [r1]; movs r3, #7; cmp r2, #100; itte gt; udivgt r2, r2, r3;"
     "addgt r2, #1; movle r2, #3; str r2, [r0]",
-    "barrier": "dmb",
+    "system": "mrs r2, primask",
     "exclusive": "ldrex r2, [r1]",
     "fault": "udf #0",
 }
@@ -111,8 +114,9 @@ void unoptimised(unsigned char *out, const signed char *in)
 def snippets(tmp_path_factory):
     bodies = {f"snippet{n}": code for n, (code, _, _) in enumerate(SNIPPETS)} | OTHERS
     source = assembly(**{name: f"{body}; bx lr" for name, body in bodies.items()})
+    source += '.section .ramfunc, "ax"\n' + assembly(in_ram=f"{OTHERS['divide_input']}; bx lr")
     directory = tmp_path_factory.mktemp("rules") / "snippets"
-    operations = "\n".join(map(own_operation, [*bodies, "unoptimised"]))
+    operations = "\n".join(map(own_operation, [*bodies, "unoptimised", "in_ram"]))
     return plant(directory, {"snippets.S": source, "unoptimised.c": UNOPTIMISED}, operations)
 
 
@@ -132,24 +136,32 @@ def charges(board):
 
 def test_every_rule_has_a_test():
     tested = {rule for _, _, parts in SNIPPETS for rule, cycles in parts.items() if cycles}
-    assert tested | FLASH_RULES == set(RULES)
+    assert tested | PLACE_RULES == set(RULES)
 
 
 @pytest.mark.parametrize("index", range(len(SNIPPETS)), ids=[code for code, _, _ in SNIPPETS])
 def test_snippet(board, index):
     """Without a warm-up, so this is also the first time that Renode runs the code."""
     _, cycles, parts = SNIPPETS[index]
-    count = board.call(f"snippet{index}").count
-    charged = charges(board)
+    outcome = board.call(f"snippet{index}")
+    count, charged = outcome.count, charges(board)
+    unverified = sum(n for rule, n in charged.items() if RULES[rule]["evidence"] == "unverified")
+    assert outcome.unverified_share == unverified / (count + 2)
     assert {rule: charged[rule] for rule in parts} == parts
     assert count == charged.total() == cycles
 
 
-@pytest.mark.parametrize(("operation", "text"), [("barrier", "dmb sy"), ("exclusive", "ldrex")])
+@pytest.mark.parametrize(("operation", "text"), [("system", "mrs r2"), ("exclusive", "ldrex")])
 def test_an_instruction_without_a_rule_is_an_error(board, operation, text):
     with pytest.raises(CheckError, match=f"cannot price `{text}.* in {operation} .*--no-model"):
         board.call(operation)
     assert board.call("snippet0").count == 4
+
+
+def test_code_in_ram_is_unverified_and_its_divisions_take_the_longest(board):
+    outcome = board.call("in_ram")
+    assert (outcome.count, outcome.unverified_share) == (3 + 12, 1)
+    assert charges(board)["ram-code"] == 3 + 12 + 2
 
 
 def test_division_follows_its_operands_and_survives_a_reset(board):

@@ -105,6 +105,8 @@ SNIPPETS = [
     ("vzip.32 q0, q1", {"neon-zip": 3, NEON: 1}),
     ("vtbl.8 d0, {d0, d1}, d2", {"neon-table": 2, NEON: 1}),
     ("vtbx.8 d0, {d1-d4}, d5", {"neon-table-extend": 3, NEON: 1}),
+    ("dmb ish; dsb; isb", {"barrier": 12}),
+    ("yield; sev; clrex; dbg #0", {"hint": 2}),
     # An accumulator is forwarded from the latest multiplication, and from nothing else.
     ("vmlal.s32 q0, d4, d5", {"neon-accumulate": 2}),
     ("vmull.s32 q0, d4, d5; vmlsl.s32 q0, d4, d5", {"neon-multiply": 2, "neon-accumulate": 2}),
@@ -135,7 +137,6 @@ OVERLAPS = [
 ]
 FAR = ".rept 30; mul r1, r1, r1; .endr; .rept 100; mov r2, #0; .endr"
 UNPRICED = {
-    "barrier": ("dmb", "dmb sy"),
     "exclusive": ("ldrex r2, [r0]", "ldrex"),
     "root": ("vsqrt.f64 d0, d1", "vsqrt"),
     "system": ("mrc p15, 0, r1, c0, c0, 0", "mrc"),
@@ -214,6 +215,12 @@ def test_an_instruction_without_a_rule_is_an_error(board, operation):
     with pytest.raises(CheckError, match=f"cannot price `{text}.* in {operation} .*--no-model"):
         board.call(operation)
     assert board.call("snippet0").count == usual
+
+
+def test_the_unverified_share_is_that_of_the_ledger(board):
+    outcome, charged = board.call("far"), charges(board, "far")
+    unverified = sum(n for rule, n in charged.items() if RULES[rule]["evidence"] == "unverified")
+    assert 0 < outcome.unverified_share == unverified / charged.total()
 
 
 def test_a_callee_that_stops_the_counter_is_caught(board):

@@ -35,7 +35,7 @@ static size_t after_guard(size_t offset)
 }
 
 static const char *read_inputs(struct layout *layout, const struct operation *operation,
-                               const char *inputs, unsigned *culprit)
+                               const char **inputs, unsigned *culprit)
 {
     for (unsigned i = 0; i < operation->argument_count; i++) {
         const struct argument *argument = &operation->arguments[i];
@@ -45,7 +45,7 @@ static const char *read_inputs(struct layout *layout, const struct operation *op
         if (!(argument->flags & ARGUMENT_IN))
             continue;
         *culprit = i + 1;
-        slot->hex = wire_next_word(&inputs);
+        slot->hex = wire_next_word(inputs);
 
         const int bytes = wire_hex_bytes(slot->hex);
 
@@ -57,7 +57,12 @@ static const char *read_inputs(struct layout *layout, const struct operation *op
         slot->length = (size_t)bytes;
     }
     *culprit = 0;
-    return wire_next_word(&inputs).length > 0 ? "extra-input" : NULL;
+    return NULL;
+}
+
+static bool has_words(const char *text)
+{
+    return wire_next_word(&text).length > 0;
 }
 
 static bool place(struct layout *layout, const struct operation *operation)
@@ -153,28 +158,36 @@ static void call_once(struct invocation *result, struct layout *layout,
     else
         result->error = inspect_buffers(layout, operation, &result->argument);
     result->memory_damaged = result->error != NULL;
-    if (!result->error && measurement->counter_stopped)
-        result->error = "counter-stopped";
+    if (!result->error)
+        result->error = measurement->counter_error;
 }
 
 void invoke(struct invocation *result, const struct operation *operation, const char *inputs,
-            bool warm_up)
+            enum warm_up warm_up)
 {
-    struct layout layout;
+    struct layout layouts[2];
+    unsigned calls = 1;
 
     *result = (struct invocation){0};
-    result->error = read_inputs(&layout, operation, inputs, &result->argument);
-    if (!result->error && !place(&layout, operation))
-        result->error = "arguments-too-large";
+    result->error = read_inputs(&layouts[0], operation, &inputs, &result->argument);
+    if (!result->error && warm_up == WARM_UP_SAME)
+        layouts[calls++] = layouts[0];
+    if (!result->error && warm_up == WARM_UP_GIVEN && has_words(inputs))
+        result->error = read_inputs(&layouts[calls++], operation, &inputs, &result->argument);
+    if (!result->error && has_words(inputs))
+        result->error = "extra-input";
+    for (unsigned i = 0; i < calls && !result->error; i++)
+        if (!place(&layouts[i], operation))
+            result->error = "arguments-too-large";
 
-    for (int calls = warm_up ? 2 : 1; calls > 0 && !result->error; calls--)
-        call_once(result, &layout, operation);
+    for (unsigned i = 0; i < calls && !result->error; i++)
+        call_once(result, &layouts[i], operation);
     if (result->error)
         return;
 
     for (unsigned i = 0; i < operation->argument_count; i++) {
         const struct argument *argument = &operation->arguments[i];
-        const struct slot *slot = &layout.slots[i];
+        const struct slot *slot = &layouts[calls - 1].slots[i];
 
         if (!(argument->flags & ARGUMENT_OUT))
             continue;

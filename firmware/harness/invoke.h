@@ -13,8 +13,14 @@ struct invocation {
     const uint8_t *outputs[MAX_ARGUMENTS]; /* by argument; valid until the next invocation */
 };
 
-/* `inputs` holds one hex word per input. With `warm_up`, the second of two calls is reported. */
+enum warm_up {
+    WARM_UP_NONE,
+    WARM_UP_SAME,  /* a call on the same inputs comes first */
+    WARM_UP_GIVEN, /* if there are two sets of inputs, a call on the first set does */
+};
+
+/* `inputs` holds one hex word per input. The last call is the one that is reported. */
 void invoke(struct invocation *result, const struct operation *operation, const char *inputs,
-            bool warm_up);
+            enum warm_up warm_up);
 
 #endif

@@ -15,6 +15,11 @@ static struct request request;
 static uint32_t image_crc;
 static bool counter_moves;
 
+/* The latest call, and the request that made it if that was a numbered `sample`. */
+static struct invocation result;
+static struct request sampled;
+static bool series_begun;
+
 static void refuse(const char *code)
 {
     wire_begin(request.sequence, "error");
@@ -46,22 +51,16 @@ static void describe(const char *kind)
     wire_end();
 }
 
-static void put_measurement(const struct invocation *result)
-{
-    wire_decimal("count", result->measurement.count);
-    wire_decimal("stack", result->measurement.stack_bytes);
-}
-
 /* Ends the reply in progress with the error. Does not return if memory cannot be trusted. */
-static void finish_with_error(const struct invocation *result)
+static void finish_with_error(void)
 {
-    wire_word(result->error);
-    if (result->argument)
-        wire_decimal("argument", result->argument);
-    if (result->measurement.clobbered)
-        wire_text("register", result->measurement.clobbered);
+    wire_word(result.error);
+    if (result.argument)
+        wire_decimal("argument", result.argument);
+    if (result.measurement.clobbered)
+        wire_text("register", result.measurement.clobbered);
     wire_end();
-    if (result->memory_damaged)
+    if (result.memory_damaged)
         restart();
 }
 
@@ -80,44 +79,93 @@ static const struct operation *take_operation(const char **text)
     return NULL;
 }
 
-static void serve_operation(const char *text, bool warm_up)
+/* The stack is painted before the first call, so that painting evicts nothing from a cache. */
+static void invoke_on_fresh_stack(const struct operation *operation, const char *inputs,
+                                  enum warm_up warm_up)
 {
-    const struct operation *operation = take_operation(&text);
-    struct invocation result;
+    sampled.sequence = 0;
+    platform_paint_stack();
+    invoke(&result, operation, inputs, warm_up);
+}
 
-    if (!operation) {
-        refuse("unknown-operation");
-        return;
-    }
-    invoke(&result, operation, text, warm_up);
+static void report_call(const struct operation *operation, bool with_stack)
+{
     wire_begin(request.sequence, result.error ? "error" : "ok");
     if (result.error) {
-        finish_with_error(&result);
+        finish_with_error();
         return;
     }
     wire_hex32("status", (uint32_t)result.measurement.status);
-    put_measurement(&result);
+    wire_decimal("count", result.measurement.count);
+    if (with_stack)
+        wire_decimal("stack", platform_stack_peak());
     for (unsigned i = 0; i < operation->argument_count; i++)
         if (result.outputs[i])
             wire_bytes("out", result.outputs[i], operation->arguments[i].bytes);
     wire_end();
 }
 
-static bool gives_known_answer(const struct invocation *result, const struct operation *operation)
+static void serve_calls(const char *text, enum warm_up warm_up)
+{
+    const struct operation *operation = take_operation(&text);
+
+    if (!operation) {
+        refuse("unknown-operation");
+        return;
+    }
+    invoke_on_fresh_stack(operation, text, warm_up);
+    report_call(operation, true);
+}
+
+static void serve_begin(void)
+{
+    platform_reset_units();
+    platform_paint_stack();
+    series_begun = true;
+    wire_begin(request.sequence, "ok");
+    wire_end();
+}
+
+/* A repeated request is answered from memory, since the callee must not see an input twice. */
+static void serve_sample(const char *text)
+{
+    const struct operation *operation = take_operation(&text);
+    const bool repeated = request.sequence != 0 && request.sequence == sampled.sequence &&
+                          request.checksum == sampled.checksum;
+
+    if (!operation) {
+        refuse("unknown-operation");
+        return;
+    }
+    if (!repeated)
+        invoke(&result, operation, text, WARM_UP_GIVEN);
+    sampled = request;
+    report_call(operation, false);
+}
+
+static void serve_peaks(void)
+{
+    wire_begin(request.sequence, "ok");
+    wire_decimal("stack", platform_stack_peak());
+    wire_decimal("heap", platform_heap_peak());
+    wire_end();
+}
+
+static bool gives_known_answer(const struct operation *operation)
 {
     const char *expected = operation->known_outputs;
 
     for (unsigned i = 0; i < operation->argument_count; i++) {
-        if (!result->outputs[i])
+        if (!result.outputs[i])
             continue;
 
         const struct word hex = wire_next_word(&expected);
 
         for (size_t k = 0; k < operation->arguments[i].bytes; k++)
-            if (result->outputs[i][k] != wire_hex_byte(hex, k))
+            if (result.outputs[i][k] != wire_hex_byte(hex, k))
                 return false;
     }
-    return result->measurement.status == 0;
+    return result.measurement.status == 0;
 }
 
 /* One line per operation. A wrong answer gets no timing. */
@@ -128,22 +176,23 @@ static void serve_selftest(void)
     describe("info");
     for (size_t i = 0; i < operation_count(); i++) {
         const struct operation *operation = &ld_operations_start[i];
-        struct invocation result;
 
         if (!operation->known_inputs)
             continue;
-        invoke(&result, operation, operation->known_inputs, true);
-        if (!result.error && !gives_known_answer(&result, operation))
+        platform_reset_units();
+        invoke_on_fresh_stack(operation, operation->known_inputs, WARM_UP_SAME);
+        if (!result.error && !gives_known_answer(operation))
             result.error = "wrong-answer";
 
         wire_begin(request.sequence, result.error ? "FAIL" : "pass");
         wire_word(operation->implementation);
         wire_word(operation->name);
         if (result.error) {
-            finish_with_error(&result);
+            finish_with_error();
             failed++;
         } else {
-            put_measurement(&result);
+            wire_decimal("count", result.measurement.count);
+            wire_decimal("stack", platform_stack_peak());
             wire_end();
             passed++;
         }
@@ -202,15 +251,23 @@ static void serve(void)
     else if (wire_word_is(verb, "selftest"))
         serve_selftest();
     else if (wire_word_is(verb, "time"))
-        serve_operation(text, true);
+        serve_calls(text, WARM_UP_SAME);
     else if (wire_word_is(verb, "call"))
-        serve_operation(text, false);
+        serve_calls(text, WARM_UP_NONE);
+    else if (wire_word_is(verb, "begin"))
+        serve_begin();
+    else if (!series_begun && (wire_word_is(verb, "sample") || wire_word_is(verb, "peaks")))
+        refuse("not-begun");
+    else if (wire_word_is(verb, "sample"))
+        serve_sample(text);
+    else if (wire_word_is(verb, "peaks"))
+        serve_peaks();
     else if (wire_word_is(verb, "random"))
         serve_bytes(text, random_bytes);
     else if (wire_word_is(verb, "noise"))
         serve_bytes(text, random_raw_noise);
     else
-        refuse("unknown-request try=hello,list,selftest,time,call,random,noise");
+        refuse("unknown-request try=hello,list,selftest,time,call,random,noise,begin,sample,peaks");
 }
 
 void harness_main(void)
@@ -218,6 +275,7 @@ void harness_main(void)
     board_init();
     image_crc = wire_crc32(0, ld_image_start, (uintptr_t)ld_image_end - (uintptr_t)ld_image_start);
     counter_moves = platform_counter_moves();
+    platform_clear_heap();
 
     wire_end(); /* ends whatever a reset left half sent */
     describe("boot");

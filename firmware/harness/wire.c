@@ -107,7 +107,7 @@ static size_t read_line(const char **error)
 }
 
 /* Checks the checksum at the end of the line, and cuts it off. */
-static bool take_checksum(size_t length)
+static bool take_checksum(uint32_t *checksum, size_t length)
 {
     if (length < CHECKSUM_CHARACTERS)
         return false;
@@ -121,7 +121,8 @@ static bool take_checksum(size_t length)
     for (size_t i = 0; i < 4; i++)
         stated = stated << 8 | wire_hex_byte(digits, i);
     line[body] = '\0';
-    return stated == wire_crc32(0, (const uint8_t *)line, body);
+    *checksum = wire_crc32(0, (const uint8_t *)line, body);
+    return stated == *checksum;
 }
 
 void wire_receive(struct request *request)
@@ -138,7 +139,7 @@ void wire_receive(struct request *request)
         return;
     if (request->sequence == 0 || line[digits] != ' ')
         request->error = "bad-sequence-number";
-    else if (!take_checksum(length))
+    else if (!take_checksum(&request->checksum, length))
         request->error = "bad-checksum";
 }
 

@@ -16,6 +16,7 @@ struct word {
 
 struct request {
     uint32_t sequence; /* 0 for a line typed by a person */
+    uint32_t checksum; /* of a numbered line that is not refused */
     const char *text;  /* without the sequence number and the checksum */
     const char *error; /* why the line is refused, or null */
 };

@@ -10,9 +10,9 @@
 #define CALL_HARNESS_SP     (9 * CALL_WORD)
 #define CALL_FINAL_SP       (10 * CALL_WORD)
 #define CALL_SAVED          (11 * CALL_WORD)
-#define CALL_STATUS         (CALL_SAVED + CALL_SAVED_WORDS * CALL_WORD)
-#define CALL_START          (CALL_STATUS + 4)
-#define CALL_STOP           (CALL_STATUS + 8)
+#define CALL_START          (CALL_SAVED + CALL_SAVED_WORDS * CALL_WORD)
+#define CALL_STOP           (CALL_START + CALL_WORD)
+#define CALL_STATUS         (CALL_STOP + CALL_WORD)
 #ifdef __aarch64__
 #define CALL_SAVED_WORDS 19 /* x19 to x29, then d8 to d15 */
 #define CALL_FRAME_BYTES 0
@@ -68,29 +68,45 @@ enum board_noise board_read_noise(uint8_t *samples, size_t count);
 
 /* Turns every interrupt source off and lets the cycle counter run. */
 void platform_start_counter(void);
-/* Stops the counter. False if something else had stopped it already. */
-bool platform_stop_counter(void);
+/* Stops the counter. Returns null if it ran undisturbed, and otherwise a protocol error code. */
+const char *platform_stop_counter(void);
 /* Starts the firmware again with fresh RAM contents. */
 _Noreturn void platform_restart(void);
 
 /* ---- Shared by the architectures. ---- */
 
 struct measurement {
-    int32_t status;        /* what the function left in r0 or w0 */
-    uint32_t count;        /* counter ticks, less those of an empty call */
-    uint32_t stack_bytes;  /* deepest write below the stack pointer at entry */
-    const char *clobbered; /* the first callee-saved register that changed, or null */
+    int32_t status;            /* what the function left in r0 or w0 */
+    uint32_t count;            /* counter ticks, less those of an empty call */
+    const char *counter_error; /* why the count cannot be true, as a protocol error code, or null */
+    const char *clobbered;     /* the first callee-saved register that changed, or null */
     bool stack_overflow;
-    bool counter_stopped;
 };
 
-/* Calls entry(arguments...) on a freshly painted stack of its own. */
+/* Calls entry(arguments...) on a stack of its own. It leaves the caches nearly as they are. */
 void platform_measure(struct measurement *result, void (*entry)(void),
                       const uintptr_t arguments[CALL_ARGUMENT_WORDS]);
 /* Whether a short loop advances the counter. */
 bool platform_counter_moves(void);
-/* Whether a stack pointer has run off the end of that stack. */
+
+/* Fills that stack with a pattern, which shows how much of it later calls write. */
+void platform_paint_stack(void);
+/* The deepest write since then, in bytes below the stack pointer at entry. */
+uint32_t platform_stack_peak(void);
+/* Whether a write has come near the end of that stack. */
+bool platform_stack_overflowed(void);
+/* Whether a stack pointer has run off its end. */
 bool platform_stack_exhausted(uintptr_t sp);
+
+/* Empties and paints the heap. */
+void platform_clear_heap(void);
+/* sbrk, for the implementations. To run out is a fault, since a call cut short looks fast. */
+void *platform_grow_heap(ptrdiff_t bytes);
+/* The highest write since the heap was cleared, in bytes from its start. */
+uint32_t platform_heap_peak(void);
+
+/* Gives the implementations' static data and the heap the contents that they have at boot. */
+void platform_reset_units(void);
 /* Fills .data and .bss, then runs harness_main. */
 _Noreturn void platform_enter_c(void);
 
@@ -104,6 +120,7 @@ _Noreturn void harness_fault(const char *cause, uint32_t pc, uint32_t status);
 
 extern const uint8_t ld_image_start[], ld_image_end[];
 extern uint32_t ld_call_stack_bottom[], ld_call_stack_top[];
+extern uint32_t ld_heap_start[], ld_heap_end[];
 
 #endif
 #endif

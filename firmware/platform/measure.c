@@ -1,11 +1,9 @@
-/* One measured call: counter ticks, peak stack, and whether the calling convention held. */
+/* One measured call: counter ticks, and whether the calling convention held. */
 #include <stddef.h>
 
 #include "hal.h"
 
-#define STACK_PAINT 0xC5A17E3Du
-/* A write this near the bottom of the stack counts as an overflow. */
-#define STACK_GUARD_WORDS 64u
+#define EMPTY_CALL_SAMPLES 8u
 
 #ifdef __ARM_FP
 #define SAVED_REGISTERS CALL_SAVED_WORDS
@@ -19,8 +17,8 @@ struct timed_call {
     uintptr_t arguments[CALL_ARGUMENT_WORDS];
     uintptr_t harness_sp, final_sp;
     uintptr_t saved[CALL_SAVED_WORDS];
+    uintptr_t start, stop;
     int32_t status;
-    uint32_t start, stop;
 } platform_timed_call;
 
 #define AT(field, offset) _Static_assert(offsetof(struct timed_call, field) == (offset), #field)
@@ -52,13 +50,8 @@ static uintptr_t sentinel(unsigned index)
     return (uintptr_t)0x7F4A7C159E3779B9u * (index + 1u);
 }
 
-static uintptr_t entry_sp(void)
-{
-    return (uintptr_t)ld_call_stack_top - CALL_FRAME_BYTES;
-}
-
-/* Ticks from one counter reading to the next. Unsigned subtraction is right across a wrap. */
-static uint32_t timed(void (*entry)(void), bool *counter_stopped)
+/* Ticks from one counter reading to the next. Unsigned subtraction is right as it passes zero. */
+static uintptr_t timed(void (*entry)(void), const char **counter_error)
 {
     struct timed_call *call = &platform_timed_call;
 
@@ -68,52 +61,53 @@ static uint32_t timed(void (*entry)(void), bool *counter_stopped)
     board_feed_watchdog();
     platform_start_counter();
     platform_call();
-    *counter_stopped = !platform_stop_counter();
+    *counter_error = platform_stop_counter();
     return call->stop - call->start;
 }
 
 static const char *first_clobbered(void)
 {
+    const uintptr_t entry_sp = (uintptr_t)ld_call_stack_top - CALL_FRAME_BYTES;
+
     for (unsigned i = 0; i < SAVED_REGISTERS; i++)
         if (platform_timed_call.saved[i] != sentinel(i))
             return saved_names[i];
-    return platform_timed_call.final_sp == entry_sp() ? NULL : "sp";
+    return platform_timed_call.final_sp == entry_sp ? NULL : "sp";
 }
 
-/* The empty call is timed once, and after a warm-up of its own, like any other. */
-static uint32_t empty_call_ticks(void)
+/* The least of several, since caches and a branch predictor can only add to it. */
+static uintptr_t empty_call_ticks(void)
 {
-    static uint32_t ticks;
-    bool stopped;
+    static uintptr_t least = UINTPTR_MAX;
+    static unsigned samples;
+    const char *error;
 
-    if (ticks == 0) {
-        timed(platform_empty, &stopped);
-        ticks = timed(platform_empty, &stopped);
+    for (; samples < EMPTY_CALL_SAMPLES; samples++) {
+        const uintptr_t ticks = timed(platform_empty, &error);
+
+        least = ticks < least ? ticks : least;
     }
-    return ticks;
+    return least;
 }
 
 void platform_measure(struct measurement *result, void (*entry)(void),
                       const uintptr_t arguments[CALL_ARGUMENT_WORDS])
 {
-    const uint32_t overhead = empty_call_ticks();
-    const size_t words = (entry_sp() - (uintptr_t)ld_call_stack_bottom) / 4u;
-    volatile uint32_t *stack = ld_call_stack_bottom;
+    const uintptr_t overhead = empty_call_ticks();
 
-    for (size_t i = 0; i < words; i++)
-        stack[i] = STACK_PAINT;
     for (unsigned i = 0; i < CALL_ARGUMENT_WORDS; i++)
         platform_timed_call.arguments[i] = arguments[i];
 
-    result->count = timed(entry, &result->counter_stopped) - overhead;
+    const uintptr_t ticks = timed(entry, &result->counter_error);
+
+    result->count = (uint32_t)(ticks - overhead);
+    if (!result->counter_error && ticks < overhead)
+        result->counter_error = "counter-negative";
+    if (!result->counter_error && result->count != ticks - overhead) /* with a 64-bit counter */
+        result->counter_error = "counter-wrapped";
     result->status = platform_timed_call.status;
     result->clobbered = first_clobbered();
-
-    size_t untouched = 0;
-    while (untouched < words && stack[untouched] == STACK_PAINT)
-        untouched++;
-    result->stack_bytes = 4u * (words - untouched);
-    result->stack_overflow = untouched < STACK_GUARD_WORDS;
+    result->stack_overflow = platform_stack_overflowed();
 }
 
 bool platform_counter_moves(void)
@@ -122,10 +116,5 @@ bool platform_counter_moves(void)
     struct measurement loop;
 
     platform_measure(&loop, platform_spin, turns);
-    return loop.count >= turns[0] && loop.count < 100u * turns[0];
-}
-
-bool platform_stack_exhausted(uintptr_t sp)
-{
-    return sp < (uintptr_t)ld_call_stack_bottom + 4u * STACK_GUARD_WORDS;
+    return !loop.counter_error && loop.count >= turns[0] && loop.count < 100u * turns[0];
 }

@@ -1,24 +1,25 @@
 """`curvebench bench`: times each operation, checks each answer, and shows the result."""
 
-import itertools
 import shlex
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
 from curvebench import console
-from curvebench.campaign import DEFAULT_WORKERS, Sampling, Subject, run_campaign
+from curvebench.campaign import DEFAULT_WORKERS, Sampling, Subject, Task, run_campaign
 from curvebench.files import check_writable
 from curvebench.implementations import Implementation
 from curvebench.logbook import Logbook
+from curvebench.measure import measure
+from curvebench.operations import MAIN_OPERATIONS
 from curvebench.operations.spec import Operation
 from curvebench.plan import Selection
 from curvebench.report import terminal
 from curvebench.report.figures import gather
 from curvebench.report.listing import listing
-from curvebench.report.summary import MAIN_OPERATIONS, summary
+from curvebench.report.summary import summary
 from curvebench.results import Run, write_run
-from curvebench.targets.target import Access, Outcome
+from curvebench.targets.target import Access
 
 
 @dataclass(frozen=True)
@@ -30,21 +31,11 @@ class Extent:
     workers: int = DEFAULT_WORKERS
 
 
-def timings(subject: Subject, sampling: Sampling) -> Iterator[Outcome]:
-    """Checked calls on the seed's inputs, for as long as they are asked for."""
-    random = sampling.random(subject.operation)
-    while True:
-        inputs = subject.operation.sample(random, sampling.message_bytes)
-        yield subject.checked_call(inputs, timed=True)
-
-
 def wanted_operations(selection: Selection, extent: Extent) -> Callable[[Operation], bool]:
     """Unless told otherwise: the main operations, and all that the user's own code offers."""
-    if extent.everything or selection.only:
-        return lambda operation: operation.benchmarked
     theirs = [each for each in selection.implementations() if not each.built_in]
     names = {*MAIN_OPERATIONS, *(name for each in theirs for name in each.operations)}
-    return lambda operation: operation.benchmarked and operation.name in names
+    return lambda operation: extent.everything or bool(selection.only) or operation.name in names
 
 
 def too_slow(selection: Selection, extent: Extent) -> Callable[[Implementation, Operation], bool]:
@@ -77,14 +68,12 @@ def bench(
     log = Logbook(sampling.seed, selection.impl_dirs)
 
     def visit(subject: Subject) -> None:
-        outcomes = list(itertools.islice(timings(subject, sampling), sampling.samples))
-        log.enter(subject, outcomes, sampling.message_bytes)
+        log.enter(subject, measure(subject, sampling, lambda got: len(got) == sampling.samples))
 
     try:
         relevant, omitted = wanted_operations(selection, extent), too_slow(selection, extent)
-        run_campaign(
-            "Timing", selection, access, log.report, relevant, visit, extent.workers, omitted
-        )
+        task = Task("Timing", visit, relevant, omitted=omitted)
+        run_campaign(task, selection, access, log.report, extent.workers)
         log.complete = True
     finally:
         run, saved = log.run(), None

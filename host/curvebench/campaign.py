@@ -3,8 +3,9 @@
 import dataclasses
 import os
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor, as_completed
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from random import Random
 
@@ -15,10 +16,11 @@ from curvebench.errors import CheckError, UsageError
 from curvebench.implementations import Implementation
 from curvebench.operations.spec import Answer, Inputs, Operation
 from curvebench.plan import Report, Selection, build_images
-from curvebench.targets.target import Access, Outcome, Target, WrongImageError, connect
+from curvebench.targets.target import Access, Outcome, Target, connect
 from curvebench.targets.wire import hex_words
 
 Job = tuple[Unit, Operation]
+Agenda = Sequence[tuple[Image, Sequence[Job]]]
 Visit = Callable[["Subject"], None]
 
 # A container may see many cores and get few, so no more than this unless asked.
@@ -53,10 +55,10 @@ class Subject:
     def place(self) -> str:
         return f"{self.target.image.board.name} at {self.target.clock_mhz} MHz"
 
-    def call(self, inputs: Inputs, *, timed: bool = False) -> Outcome:
+    def call(self, inputs: Inputs, warm_up: Inputs | None = None) -> Outcome:
         if self.cancelled.is_set():
             raise CancelledError
-        return self.target.run(self.unit.implementation, self.operation, inputs, timed=timed)
+        return self.target.sample(self.unit.implementation, self.operation, inputs, warm_up or ())
 
     def mismatch(self, got: Answer, expected: Answer) -> str | None:
         """How the answers differ. A function without a status is judged on its outputs alone."""
@@ -67,43 +69,95 @@ class Subject:
             return "accepted what must be refused" if got.accepted else "refused valid inputs"
         return None
 
-    def checked_call(self, inputs: Inputs, *, timed: bool = False) -> Outcome:
+    def checked_call(self, inputs: Inputs, warm_up: Inputs | None = None) -> Outcome:
         """Raises CheckError unless the oracle, where there is one, agrees."""
-        outcome = self.call(inputs, timed=timed)
+        outcome = self.call(inputs, warm_up)
         oracle = self.operation.oracle
         if oracle and (difference := self.mismatch(outcome.answer, oracle(*inputs))):
             raise CheckError(f"wrong answer for {hex_words(inputs)[:200]}: {difference}")
         return outcome
 
 
-def _already_flashed(image: Image, selection: Selection) -> list[Image]:
-    """A board flashed with fewer filters holds more than this selection, and serves it as well."""
-    looser = [dataclasses.replace(selection, only=())] if selection.only else []
-    looser += [dataclasses.replace(selection, impls=(), only=())] if selection.impls else []
-    needed = {unit.object for unit in image.units}
-    wider = [other for each in looser for other in build_images(each, Report())]
-    return [other for other in wider if needed <= {unit.object for unit in other.units}]
+@dataclass(frozen=True)
+class Task:
+    """What a command does with each operation."""
+
+    title: str
+    visit: Visit
+    relevant: Callable[[Operation], bool] = lambda _: True
+    otherwise: str = ""  # why an operation is not relevant, to follow "Left out, "
+    omitted: Callable[[Implementation, Operation], bool] = lambda *_: False
+
+    def has_nothing_for(self, selection: Selection) -> bool:
+        """Whether the code, taken whole, offers no relevant operation."""
+        offered = (op for each in selection.implementations() for op in each.operations.values())
+        return not selection.only and not any(map(self.relevant, offered))
+
+
+def _candidates(images: Sequence[Image], selection: Selection) -> Iterator[Image]:
+    """What the board may have been flashed with. An image with fewer filters serves as well, but
+    is looked for last, since that may mean building every implementation."""
+    yield from images
+    if selection.only:
+        yield from build_images(dataclasses.replace(selection, only=()), Report())
+    if selection.impls:
+        yield from build_images(dataclasses.replace(selection, impls=(), only=()), Report())
+
+
+def _jobs_on(flashed: Image, agenda: Agenda, report: Report) -> list[Job]:
+    """Those that the image can do. The others are named."""
+    present = {unit.object for unit in flashed.units}
+    jobs = [job for _, each in agenda for job in each]
+    absent: dict[str, list[str]] = {}
+    for unit, operation in jobs:
+        if unit.object not in present:
+            absent.setdefault(unit.title, []).append(operation.name)
+            reason = "it is not in the image on the board"
+            report.skip(flashed.board, unit.title, reason, operation.name, quietly=True)
+    for title, names in absent.items():
+        console.note(f"Left out, as not in the image on the board: {title}: {', '.join(names)}")
+    if absent:
+        console.note("`curvebench flash --image N` loads another image.")
+    return [(unit, operation) for unit, operation in jobs if unit.object in present]
+
+
+def _name_the_rest(selection: Selection, images: Sequence[Image], task: Task) -> None:
+    """Says what becomes of each operation that was asked for and will not run."""
+    asked = {
+        operation.name: operation
+        for each in selection.implementations()
+        for operation in each.operations.values()
+        if selection.wants(operation) and (selection.only or not each.built_in)
+    }
+    if idle := [name for name, operation in asked.items() if not task.relevant(operation)]:
+        console.note(f"Left out, {task.otherwise}: {', '.join(idle)}")
+    for board in dict.fromkeys(board.name for board, _ in selection.setups()):
+        units = [unit for image in images if image.board.name == board for unit in image.units]
+        offered = {operation.name for unit in units for operation in unit.operations}
+        if missing := [name for name in asked if name not in offered and name not in idle]:
+            console.note(f"Left out, as nothing on {board} offers it: {', '.join(missing)}")
 
 
 def visit_images(
     title: str,
-    agenda: Sequence[tuple[Image, Sequence[Job]]],
+    agenda: Agenda,
     access: Access,
     report: Report,
     visit: Visit,
     workers: int = 1,
-    spares: Sequence[Image] = (),
+    running: Target | None = None,
 ) -> None:
     """A CheckError from `visit` goes into the report. Any other error ends the campaign.
 
-    Up to `workers` emulators run at once, each calling `visit` from a thread of its own.
+    Up to `workers` emulators run at once, each calling `visit` from a thread of its own. With
+    `running`, the agenda has that target's image alone.
     """
     cancelled = threading.Event()
     reporting = threading.Lock()
 
     def work(number: int) -> None:
         image, jobs = agenda[number]
-        with connect([image, *spares], access) as target:
+        with nullcontext(running) if running else connect([image], access) as target:
             for index, (unit, operation) in enumerate(jobs):
                 subject = Subject(target, unit, operation, (number, index), cancelled)
                 with reporting:
@@ -131,31 +185,25 @@ def visit_images(
 
 
 def run_campaign(
-    title: str,
-    selection: Selection,
-    access: Access,
-    report: Report,
-    relevant: Callable[[Operation], bool],
-    visit: Visit,
-    workers: int = 1,
-    omitted: Callable[[Implementation, Operation], bool] = lambda *_: False,
+    task: Task, selection: Selection, access: Access, report: Report, workers: int = 1
 ) -> None:
     """Builds the selection, and visits its relevant operations."""
     if access.port and len(selection.boards) != 1:
         raise UsageError("--port needs exactly one --board, to know what is on it")
+    if not access.flash and len(selection.setups()) > 1:
+        raise UsageError("an image has one clock, so --no-flash allows one --clock")
 
     def jobs(image: Image) -> list[Job]:
         pairs = [(unit, operation) for unit in image.units for operation in unit.operations]
-        wanted = [(unit, op) for unit, op in pairs if selection.wants(op) and relevant(op)]
-        return [(unit, op) for unit, op in wanted if not omitted(unit.implementation, op)]
+        wanted = [(unit, op) for unit, op in pairs if selection.wants(op) and task.relevant(op)]
+        return [(unit, op) for unit, op in wanted if not task.omitted(unit.implementation, op)]
 
-    agenda = [(image, jobs(image)) for image in build_images(selection, report) if jobs(image)]
-    if not access.flash and len(agenda) > 1:
-        raise UsageError(f"this needs {len(agenda)} images, and --no-flash allows one")
-    try:
-        visit_images(title, agenda, access, report, visit, workers)
-    except WrongImageError:
-        # Only now, since it may mean building every implementation.
-        if access.flash or not (spares := _already_flashed(agenda[0][0], selection)):
-            raise
-        visit_images(title, agenda, access, report, visit, workers, spares)
+    images = build_images(selection, report)
+    _name_the_rest(selection, images, task)
+    agenda = [(image, jobs(image)) for image in images if jobs(image)]
+    if access.flash or not agenda:
+        visit_images(task.title, agenda, access, report, task.visit, workers)
+        return
+    with connect(_candidates(images, selection), access) as target:
+        possible = [(target.image, _jobs_on(target.image, agenda, report))]
+        visit_images(task.title, possible, access, report, task.visit, running=target)

@@ -88,7 +88,7 @@ def kat_command(files: list[Path], selection: Selection, access: Access, max_cal
     default=ct.DEFAULT_BITS,
     help="How many secrets with a single bit set to try.",
 )
-def ct_command(selection: Selection, sampling: Sampling, timeout: float, bits: int) -> None:
+def ct_command(selection: Selection, sampling: Sampling, timeout: float | None, bits: int) -> None:
     """Check in Renode that branches and addresses do not depend on secrets."""
     ct.ct(selection, timeout, sampling, bits)
 
@@ -106,7 +106,7 @@ def profile_command(
     selection: Selection,
     sampling: Sampling,
     model: bool,
-    timeout: float,
+    timeout: float | None,
     listing: str | None,
     folded: Path | None,
 ) -> None:

@@ -1,6 +1,7 @@
 """Gathers a run as it is made: its rows, and the conditions that they were taken under."""
 
 import datetime
+import hashlib
 import importlib.metadata
 import re
 from collections.abc import Sequence
@@ -11,6 +12,7 @@ from curvebench.build.compilers import compiler_version
 from curvebench.build.units import Unit
 from curvebench.campaign import Subject
 from curvebench.errors import ToolError
+from curvebench.measure import Measurement
 from curvebench.paths import IN_CHECKOUT, ROOT, build_dir
 from curvebench.plan import Report
 from curvebench.results import (
@@ -101,11 +103,18 @@ def _timing(subject: Subject) -> Timing:
     return "secret-addresses" if subject.unit.implementation.secret_addresses else "constant"
 
 
-def _row(subject: Subject, outcomes: Sequence[Outcome], message_bytes: int) -> Row:
+def _digest(outcome: Outcome) -> str:
+    """Stands for an answer that there is no oracle for, so that two runs can be compared."""
+    answer = outcome.answer
+    return hashlib.sha256(b"".join(answer.outputs) + bytes([answer.accepted])).hexdigest()[:12]
+
+
+def _row(subject: Subject, measurement: Measurement) -> Row:
     operation, target, unit = subject.operation, subject.target, subject.unit
     implementation = unit.implementation
-    counts = [outcome.count for outcome in outcomes]
+    outcomes, accepts = measurement.outcomes, measurement.accepts
     instructions = [o.instructions for o in outcomes if o.instructions is not None]
+    shares = [o.unverified_share for o in outcomes if o.unverified_share is not None]
     return Row(
         board=target.image.board.name,
         clock_mhz=target.clock_mhz,
@@ -113,19 +122,25 @@ def _row(subject: Subject, outcomes: Sequence[Outcome], message_bytes: int) -> R
         impl=implementation.name,
         variant=implementation.variant,
         opt=unit.opt,
-        message_bytes=message_bytes if operation.takes_message else None,
+        message_bytes=measurement.message_bytes if operation.takes_message else None,
         source=target.source,
         unit=unit_of(target.source),
-        median=median_low(counts),
-        samples=counts,
+        median=median_low(measurement.counts),
+        samples=measurement.counts,
+        first_call=measurement.first_call,
         instructions=median_low(instructions) if instructions else None,
-        stack_bytes=max(outcome.stack_bytes for outcome in outcomes),
+        unverified_percent=round(100 * max(shares), 2) if shares else None,
+        stack_bytes=measurement.stack_bytes,
+        stack_method="pointer" if target.emulator else "paint",
         flash_bytes=unit.flash_bytes[operation.name],
         static_bytes=unit.static_bytes[operation.name],
+        heap_bytes=measurement.heap_bytes if operation.name in unit.with_heap else None,
         secret_addresses=implementation.secret_addresses,
         timing=_timing(subject),
-        validates=implementation.returns_status(operation.name) if operation.can_refuse else None,
+        validates=None if accepts is None else not accepts,
+        accepts=accepts,
         checked=operation.oracle is not None,
+        digests=None if operation.oracle else list(map(_digest, outcomes)),
     )
 
 
@@ -145,11 +160,11 @@ class Logbook:
         self._images: dict[int, ImageRecord] = {}
         self._rows: list[tuple[tuple[int, int], Row]] = []
 
-    def enter(self, subject: Subject, outcomes: Sequence[Outcome], message_bytes: int) -> None:
+    def enter(self, subject: Subject, measurement: Measurement) -> None:
         image_number = subject.position[0]
         if image_number not in self._images:
             self._images[image_number] = _describe_image(subject.target)
-        self._rows.append((subject.position, _row(subject, outcomes, message_bytes)))
+        self._rows.append((subject.position, _row(subject, measurement)))
 
     def run(self) -> Run:
         images = [self._images[number] for number in sorted(self._images)]

@@ -15,7 +15,7 @@ from curvebench.campaign import DEFAULT_WORKERS, Sampling
 from curvebench.operations.spec import MAX_MESSAGE_BYTES
 from curvebench.paths import RESULTS
 from curvebench.plan import Selection
-from curvebench.targets.target import DEFAULT_TIMEOUT, Access
+from curvebench.targets.target import DEFAULT_TIMEOUT, DEFAULT_UNWATCHED_SECONDS, Access
 
 Command = Callable[..., None]
 Decorator = Callable[[Command], Command]
@@ -128,9 +128,9 @@ results_directory = click.option(
 timeout = click.option(
     "--timeout",
     type=Number(0.1, 3600),
-    default=DEFAULT_TIMEOUT,
     metavar="SECONDS",
-    help="How long to wait for one reply.",
+    help=f"How long a call may take, in Renode in emulated time: {DEFAULT_TIMEOUT:g} by default, "
+    f"or {DEFAULT_UNWATCHED_SECONDS:g} on an emulated Cortex-A.",
 )
 image = click.option(
     "--image",

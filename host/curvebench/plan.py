@@ -10,7 +10,7 @@ from curvebench.boards import Board, all_boards, find_board
 from curvebench.build.audit import foreign_code
 from curvebench.build.elf import Elf
 from curvebench.build.images import Harness, Image
-from curvebench.build.packing import pack
+from curvebench.build.sharing import fits, share_out
 from curvebench.build.units import Unit, build_unit
 from curvebench.errors import CheckError, Error, ToolError, UsageError, unknown_name
 from curvebench.implementations import (
@@ -19,6 +19,7 @@ from curvebench.implementations import (
     built_in_implementations,
     load_implementation,
 )
+from curvebench.operations import MAIN_OPERATIONS
 from curvebench.operations.spec import Operation
 from curvebench.results import Omission
 
@@ -104,11 +105,13 @@ class Report:
     failures: list[Omission] = field(default_factory=list)
     worst: type[Error] = CheckError
 
-    def skip(self, board: Board, implementation: Implementation, reason: str) -> None:
-        omission = Omission(board=board.name, impl=implementation.title, reason=reason)
+    def skip(
+        self, board: Board, impl: str, reason: str, op: str | None = None, quietly: bool = False
+    ) -> None:
+        omission = Omission(board=board.name, impl=impl, op=op, reason=reason)
         if omission not in self.skipped:
             self.skipped.append(omission)
-            if not implementation.built_in:
+            if not quietly:
                 console.note(f"Skipped {omission}")
 
     def fail(self, board: Board, impl: str, error: Error, op: str | None = None) -> None:
@@ -124,26 +127,30 @@ class Report:
             raise UsageError("\n".join(["nothing was run", *map(str, self.skipped)]))
 
 
-def _fits(unit: Unit, harness: Harness) -> bool:
-    return unit.rom_bytes <= harness.room[0] and unit.ram_bytes <= harness.room[1]
-
-
 def _units(
     harness: Harness, implementation: Implementation, opt: str, wanted: Selection
 ) -> list[Unit]:
-    """The whole implementation, so that its figures do not depend on --only; or, if that is too
-    large for the board, one unit per wanted operation."""
+    """The whole implementation, so that its figures do not depend on --only. If that is too large
+    for the board, one unit per wanted operation.
+
+    A back end that takes half the board has its main operations apart, to fit beside the others'.
+    """
     board = harness.board
     operations = list(implementation.operations.values())
     whole = build_unit(board, implementation, opt, operations)
-    if _fits(whole, harness):
+    if not fits([whole], harness.room):
+        parts = [[operation] for operation in operations]
+    elif implementation.built_in and 2 * whole.rom_bytes > harness.room[0]:
+        main = [operation for operation in operations if operation.name in MAIN_OPERATIONS]
+        parts = [main, [operation for operation in operations if operation not in main]]
+    else:
         return [whole]
-    return [build_unit(board, implementation, opt, [o]) for o in operations if wanted.wants(o)]
+    return [build_unit(board, implementation, opt, p) for p in parts if any(map(wanted.wants, p))]
 
 
 def _objection(unit: Unit, harness: Harness) -> str | None:
     """Why the board cannot run the unit."""
-    if not _fits(unit, harness):
+    if not fits([unit], harness.room):
         return (
             f"{unit.operations[0].name} needs {unit.rom_bytes} bytes of flash and "
             f"{unit.ram_bytes} of RAM; the board has {harness.room[0]} and {harness.room[1]}"
@@ -157,25 +164,30 @@ def _images(harness: Harness, selection: Selection, opt: str, report: Report) ->
     units = []
     for implementation in selection.implementations():
         if missing := implementation.missing_features(board):
-            report.skip(board, implementation, f"needs {', '.join(missing)}, which the board lacks")
+            asked = not implementation.built_in or implementation.name in selection.impls
+            lack = f"needs {', '.join(missing)}, which the board lacks"
+            report.skip(board, implementation.title, lack, quietly=not asked)
             continue
         try:
             for unit in _units(harness, implementation, opt, selection):
                 if reason := _objection(unit, harness):
-                    report.skip(board, implementation, reason)
+                    report.skip(board, implementation.title, reason)
                 else:
                     units.append(unit)
         except ToolError as error:
             if implementation.built_in:
                 raise
             report.fail(board, implementation.title, error)
-    for group in pack([(unit.rom_bytes, unit.ram_bytes) for unit in units], harness.room):
-        yield harness.link([units[index] for index in group])
+    yield from map(harness.link, share_out(units, harness))
 
 
 def build_images(selection: Selection, report: Report) -> list[Image]:
     setups = selection.setups()
-    selection.implementations()  # refuses a mistyped name before anything is built
+    chosen = selection.implementations()  # refuses a mistyped name before anything is built
+    for place in selection.impl_dirs:
+        theirs = load_implementation(place)
+        if not any((e.directory, e.name) == (theirs.directory, theirs.name) for e in chosen):
+            console.note(f"Left out {theirs.name}: --only and --variant choose nothing of it")
     images: list[Image] = []
     with console.progress("Building", len(setups)) as begin:
         for board, clock in setups:

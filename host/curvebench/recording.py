@@ -12,7 +12,6 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from curvebench import console
-from curvebench.bench import timings
 from curvebench.boards import Board
 from curvebench.build.compilers import compiler_version
 from curvebench.build.images import Image
@@ -24,14 +23,14 @@ from curvebench.errors import CheckError, UsageError, unknown_name
 from curvebench.files import check_writable
 from curvebench.implementations import DEFAULT_VARIANT, Implementation, built_in_implementations
 from curvebench.logbook import Logbook
+from curvebench.measure import measure
 from curvebench.operations import OPERATIONS
 from curvebench.operations.spec import MAX_MESSAGE_BYTES, Operation
 from curvebench.plan import Report, Selection, build_images
 from curvebench.results import Row, Run, read_run, write_run
-from curvebench.targets.target import Access, Outcome
+from curvebench.targets.target import Access
 
 PLAN = "recording.toml"
-_ACCESS = Access(timeout=180)  # portable P-521 under a timing model, on a busy machine
 
 Positive = Annotated[int, Field(gt=0)]
 
@@ -110,7 +109,8 @@ def _wanted(board: Board, batches: Sequence[Batch]) -> Iterator[tuple[_Wanted, I
         clocks = board.manifest.clocks_mhz if batch.clocks == "all" else ()
         for each in batch.implementations(board):
             for name, operation in each.operations.items():
-                if operation.benchmarked and _matches(name, batch.only):
+                named = "only" in batch.model_fields_set
+                if (operation.benchmarked or named) and _matches(name, batch.only):
                     length = batch.message_bytes if operation.takes_message else None
                     for clock in clocks or (board.default_clock,):
                         build = (batch.opt, each.directory, each.variant)
@@ -152,22 +152,19 @@ class _Agenda:
 def _run(
     boards: Sequence[Board],
     batches: Sequence[Batch],
-    enough: Callable[[Sequence[int]], bool],
+    enough: Callable[[Sequence[int]], bool] | None,
     workers: int,
 ) -> Run:
+    """Without `enough`, a row has one sample, and no bad input is tried."""
     log = Logbook(Sampling.seed)
     agenda = _Agenda(boards, batches, log.report)
 
     def visit(subject: Subject) -> None:
         for length in agenda.lengths(subject.target.image, subject.unit, subject.operation):
             sampling = Sampling() if length is None else Sampling(message_bytes=length)
-            calls = timings(subject, sampling)
-            outcomes: list[Outcome] = [next(calls)]
-            while not enough([outcome.count for outcome in outcomes]):
-                outcomes.append(next(calls))
-            log.enter(subject, outcomes, sampling.message_bytes)
+            log.enter(subject, measure(subject, sampling, enough or bool, enough is not None))
 
-    visit_images("Timing", agenda.images, _ACCESS, log.report, visit, workers)
+    visit_images("Timing", agenda.images, Access(), log.report, visit, workers)
     log.report.conclude(anything_ran=bool(agenda.images))
     log.complete = True
     return log.run()
@@ -198,10 +195,13 @@ def record(boards: Sequence[Board], directory: Path, out: Path, workers: int) ->
 
 
 def _differences(recorded: Row, fresh: Row) -> Iterator[str]:
-    """A quick check has the first sample only, and so a stack that may be shallower."""
-    before, now = recorded.model_dump(), fresh.model_dump()
+    """A quick check has the first sample only, so its stack may be shallower, and no bad inputs."""
+    before, now = recorded.model_dump(exclude_unset=True), fresh.model_dump()
+    if fresh.accepts is None:
+        before = {key: before[key] for key in before if key not in ("validates", "accepts")}
     if len(fresh.samples) < len(recorded.samples):
-        del before["median"], before["instructions"]
+        for key in ("median", "instructions", "unverified_percent"):
+            before.pop(key, None)
         before["samples"] = recorded.samples[: len(fresh.samples)]
         if len(set(recorded.samples)) > 1 and fresh.stack_bytes < recorded.stack_bytes:
             del before["stack_bytes"]
@@ -240,7 +240,7 @@ def check(
         raise CheckError("\n".join(["--strict, and nothing would be checked on:", *causes]))
     if not boards:
         return
-    fresh = _run(boards, batches, bool if quick else plan.enough, workers)
+    fresh = _run(boards, batches, None if quick else plan.enough, workers)
 
     recorded = {row.identity: row for board in boards for row in runs[board.name].results}
     problems = []

@@ -1,6 +1,11 @@
-// Writes what the latest measured call did into files that the collector reads after the reply.
+// Writes what the measured calls do into files that the collector reads.
 //
-//   instructions  how many the callee executed, its return included, as text
+// A hundred times an emulated second, as little-endian 64-bit words:
+//   progress      milliseconds spent outside calls; ticks of the call that is running, or 0;
+//                 1 if that call can never return
+// After each call, as text:
+//   call          the callee's instructions and ticks, its return included; the ticks that rest on
+//                 unverified rules; how far the stack pointer sank, in bytes; 1 if it set the PMU
 // and, when tracing, as little-endian 32-bit words:
 //   runs          per stretch of consecutive instructions: start, end, instructions, ticks
 //   accesses      per data access: instruction address, data address
@@ -10,17 +15,21 @@ using System.Collections.Generic;
 using System.IO;
 using System.Linq;
 using System.Runtime.InteropServices;
+using Antmicro.Renode.Core;
 
 namespace Antmicro.Renode.Peripherals.Curvebench
 {
     public sealed class Recorder
     {
-        public Recorder(Tap tap, string directory, uint returnAddress, bool trace)
+        public Recorder(IMachine machine, Tap tap, string directory, uint returnAddress, bool trace)
         {
             this.tap = tap;
             this.directory = directory;
             this.returnAddress = returnAddress;
             this.trace = trace;
+            progress = File.OpenHandle(Path.Combine(directory, "progress"), FileMode.Create, FileAccess.Write, FileShare.ReadWrite);
+            machine.ObtainManagedThread(WriteProgress, 1000 / ProgressMilliseconds, "progress", tap).Start();
+            StackWatch.Attach(tap.Cpu, MoveStack);
         }
 
         // Execution went to `target`, not on to `next`.
@@ -36,6 +45,7 @@ namespace Antmicro.Renode.Peripherals.Curvebench
                 runs.Add((uint)(tap.Instructions - runInstructions));
                 runs.Add((uint)(tap.Ticks - runTicks));
             }
+            selfJumps = target == runStart && tap.Instructions - runInstructions == 1 ? selfJumps + 1 : 0;
             runStart = target;
             runInstructions = tap.Instructions;
             runTicks = tap.Ticks;
@@ -54,6 +64,8 @@ namespace Antmicro.Renode.Peripherals.Curvebench
             }
         }
 
+        public void SetPmu() => setPmu = 1;
+
         public void Abandon()
         {
             open = false;
@@ -62,10 +74,31 @@ namespace Antmicro.Renode.Peripherals.Curvebench
             }
         }
 
+        // Far below the stack, SP is serving as one more register.
+        private void MoveStack(ulong pointer)
+        {
+            if (!open) {
+                entrySp = pointer;
+            } else if (pointer < lowestSp && entrySp - pointer < MaxStackBytes) {
+                lowestSp = pointer;
+            }
+        }
+
+        // No interrupt is ever enabled, so nothing wakes a core that sleeps or jumps on the spot.
+        private void WriteProgress()
+        {
+            var stuck = open && (selfJumps > MaxSelfJumps || tap.Instructions == instructionsAtProgress);
+            instructionsAtProgress = tap.Instructions;
+            idleMilliseconds += open ? 0 : ProgressMilliseconds;
+            var words = new[] { idleMilliseconds, open ? tap.Ticks - firstTick : 0, stuck ? 1 : 0 };
+            RandomAccess.Write(progress, MemoryMarshal.AsBytes<long>(words), 0);
+        }
+
         private void Open()
         {
             open = true;
-            firstInstruction = tap.Instructions;
+            (firstInstruction, firstTick, firstUnverified) = (tap.Instructions, tap.Ticks, Unverified);
+            (lowestSp, setPmu) = (entrySp, 0);
             runs.Clear();
             accesses.Clear();
             ledger.Clear();
@@ -77,7 +110,10 @@ namespace Antmicro.Renode.Peripherals.Curvebench
         private void Close()
         {
             Abandon();
-            File.WriteAllText(Path.Combine(directory, "instructions"), $"{tap.Instructions - firstInstruction}");
+            var figures = new[] {
+                tap.Instructions - firstInstruction, tap.Ticks - firstTick, Unverified - firstUnverified, (long)(entrySp - lowestSp), setPmu,
+            };
+            File.WriteAllText(Path.Combine(directory, "call"), string.Join(" ", figures));
             if (trace) {
                 WriteWords("runs", runs);
                 WriteWords("accesses", accesses);
@@ -93,6 +129,12 @@ namespace Antmicro.Renode.Peripherals.Curvebench
             }
         }
 
+        private long Unverified => tap.Model?.UnverifiedCycles ?? 0;
+
+        private const uint ProgressMilliseconds = 10;
+        private const ulong MaxStackBytes = 1 << 24;
+        // A return can land on itself once for each frame of a recursion, and the stack holds fewer.
+        private const int MaxSelfJumps = 100_000;
         // Bounds the memory that a runaway call takes. The collector refuses a file this long.
         private const int MaxWords = 1 << 26;
 
@@ -103,8 +145,11 @@ namespace Antmicro.Renode.Peripherals.Curvebench
         private readonly List<uint> runs = new List<uint>();
         private readonly List<uint> accesses = new List<uint>();
         private readonly Dictionary<(uint Pc, string Rule), long> ledger = new Dictionary<(uint Pc, string Rule), long>();
+        private readonly Microsoft.Win32.SafeHandles.SafeFileHandle progress;
         private bool open;
         private uint runStart;
-        private long firstInstruction, runInstructions, runTicks;
+        private ulong entrySp, lowestSp;
+        private long firstInstruction, firstTick, firstUnverified, runInstructions, runTicks;
+        private long setPmu, selfJumps, instructionsAtProgress, idleMilliseconds;
     }
 }

@@ -12,6 +12,7 @@ namespace Antmicro.Renode.Peripherals.Curvebench
         public uint[] Addresses; // one more than there are instructions: the last is the end
         public uint[] Encodings; // a 32-bit Thumb instruction has its first halfword on top
         public bool Thumb;
+        public bool SetsPmu;     // it writes a register that controls a Cortex-A's cycle counter
         public object Decoded;   // kept here by the timing model
     }
 
@@ -25,6 +26,9 @@ namespace Antmicro.Renode.Peripherals.Curvebench
     public interface ITimingModel
     {
         long Cycles { get; }
+
+        // Those of them that were charged by rules with no measurement behind them.
+        long UnverifiedCycles { get; }
 
         // Whether Execute needs the data accesses.
         bool WatchesData { get; }
@@ -80,7 +84,7 @@ namespace Antmicro.Renode.Peripherals.Curvebench
         // Records each call that returns to `returnAddress` in `directory`; see Recorder.
         public void Record(string directory, uint returnAddress, bool trace)
         {
-            recorder = new Recorder(this, directory, returnAddress, trace);
+            recorder = new Recorder(machine, this, directory, returnAddress, trace);
             if (trace) {
                 WatchData();
             }
@@ -118,6 +122,9 @@ namespace Antmicro.Renode.Peripherals.Curvebench
             if (address != next) {
                 recorder?.Jump(next, address);
             }
+            if (current.SetsPmu) {
+                recorder?.SetPmu();
+            }
             next = address;
         }
 
@@ -153,10 +160,16 @@ namespace Antmicro.Renode.Peripherals.Curvebench
                     address += 2;
                 }
                 block.Encodings[i] = encoding;
+                block.SetsPmu |= SetsPmu(encoding);
             }
             block.Addresses[count] = address;
             return block;
         }
+
+        // MSR to a PMU register or PMCCFILTR_EL0; or MCR p15, 0 to c9, c12 or c13, in ARM or Thumb.
+        private bool SetsPmu(uint encoding) => Cpu is ARMv8A
+            ? (encoding & 0xFFFFFE00) == 0xD51B9C00 || (encoding & 0xFFFFFFE0) == 0xD51BEFE0
+            : (encoding & 0x0FFF0F1E) == 0x0E090F1C && encoding >> 28 != 15;
 
         private readonly IMachine machine;
         private readonly Dictionary<ulong, Block> blocks = new Dictionary<ulong, Block>();

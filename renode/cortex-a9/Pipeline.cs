@@ -30,6 +30,8 @@ namespace Antmicro.Renode.Peripherals.Curvebench
         // When the last of the units that were given work so far is free again.
         public long Cycles { get; private set; }
 
+        public long UnverifiedCycles { get; private set; }
+
         public bool WatchesData => false;
 
         public Dictionary<(uint Pc, string Rule), long> Ledger { private get; set; }
@@ -46,9 +48,13 @@ namespace Antmicro.Renode.Peripherals.Curvebench
             for (var i = from; i < to; i++) {
                 var instruction = decoded[i];
                 guarded = Math.Max(guarded - 1, instruction.Guards);
-                if (instruction.Rule != null) {
+                if (instruction.Rule?.Unit == Unit.Barrier) {
+                    Charge(block.Addresses[i], instruction.Rule, Cycles + instruction.Cycles);
+                    Empty();
+                } else if (instruction.Rule != null) {
                     Issue(instruction, block.Addresses[i]);
                 } else if (instruction.ReadsCounter != Instruction.None) {
+                    Cycles++;
                     Empty();
                     pmu.Read(instruction.ReadsCounter, Cycles);
                 } else if (instruction.ControlsCounter) {
@@ -59,10 +65,9 @@ namespace Antmicro.Renode.Peripherals.Curvebench
             }
         }
 
-        // A count must not depend on what ran before the counter was read.
+        // Nothing after a barrier, or after a reading of the counter, depends on what ran before.
         private void Empty()
         {
-            Cycles++;
             slot = DecodeWidth * Cycles;
             memoryFree = neonDrained = vfpDrained = 0;
             Array.Clear(ready);
@@ -173,6 +178,7 @@ namespace Antmicro.Renode.Peripherals.Curvebench
             if (Ledger != null) {
                 Ledger[(pc, rule.Name)] = Ledger.GetValueOrDefault((pc, rule.Name)) + until - Cycles;
             }
+            UnverifiedCycles += rule.Unverified ? until - Cycles : 0;
             Cycles = until;
         }
 

@@ -6,7 +6,7 @@ using System.Text.RegularExpressions;
 
 namespace Antmicro.Renode.Peripherals.Curvebench
 {
-    public enum Unit { None, Alu, Multiplier, Branch, Address, Transfer, Vfp, Neon, NeonMultiplier }
+    public enum Unit { None, Alu, Multiplier, Branch, Barrier, Address, Transfer, Vfp, Neon, NeonMultiplier }
 
     public sealed class Rule
     {
@@ -17,12 +17,14 @@ namespace Antmicro.Renode.Peripherals.Curvebench
             (Cycles, Memory) = (cells[2], cells[3]);
             reads = cells[4].Split(' ');
             results = cells[5].Split(' ', StringSplitOptions.RemoveEmptyEntries);
+            Unverified = cells[6] == "unverified";
             pattern = new Regex($"^({cells[8]})$", RegexOptions.ExplicitCapture);
         }
 
         public readonly string Name;
         public readonly Unit Unit;
         public readonly string Cycles, Memory; // sums of numbers and letters
+        public readonly bool Unverified;
 
         public bool Matches(string outline) => Unit != Unit.None && pattern.IsMatch(outline);
 

@@ -5,7 +5,8 @@ namespace Antmicro.Renode.Peripherals.Curvebench
 {
     public enum Kind {
         Unpriced, Simple, Load, Store, LoadMultiple, StoreMultiple, Branch, ConditionalBranch, CompareBranch,
-        BranchRegister, Return, TableBranch, It, Vmov, Fpu, FpuAccumulate, FpuDivide, StatusRegister, Divide
+        BranchRegister, Return, TableBranch, It, Vmov, Fpu, FpuAccumulate, FpuDivide, StatusRegister, Divide,
+        Hint, Barrier, InstructionBarrier
     }
 
     public sealed class Instruction
@@ -74,7 +75,7 @@ namespace Antmicro.Renode.Peripherals.Curvebench
             new Form("1011110p llllllll", Kind.LoadMultiple, addresses: Sp, updates: true),  // POP
             new Form("10111010 .....ddd", Kind.Simple),                       // REV, REV16, REVSH
             new Form("10111111 00000000", Kind.Simple),                       // NOP
-            new Form("10111111 ....0000", Kind.Unpriced),                     // WFI and other hints
+            new Form("10111111 ....0000", Kind.Hint),
             new Form("10111111 ........", Kind.It),
             new Form("11000nnn ........", Kind.StoreMultiple, updates: true), // STM
             new Form("11001nnn llllllll", Kind.LoadMultiple, updates: true),  // LDM
@@ -112,7 +113,10 @@ namespace Antmicro.Renode.Peripherals.Curvebench
             new Form("11110011 10101111 10000000 00000000", Kind.Simple),         // NOP
             new Form("11110011 1000.... 1000..00 00000000", Kind.StatusRegister), // MSR APSR
             new Form("11110011 11101111 1000dddd 00000000", Kind.StatusRegister), // MRS APSR
-            new Form("11110.11 1....... 10.0.... ........", Kind.Unpriced),       // barriers, hints, system
+            new Form("11110011 10101111 10000000 ........", Kind.Hint),
+            new Form("11110011 10111111 10001111 0110....", Kind.InstructionBarrier),
+            new Form("11110011 10111111 10001111 0.......", Kind.Barrier),        // CLREX, DSB, DMB
+            new Form("11110.11 1....... 10.0.... ........", Kind.Unpriced),       // system
             new Form("11110... ........ 10.0.... ........", Kind.ConditionalBranch),
             new Form("11110... ........ 10.1.... ........", Kind.Branch),
             new Form("11110... ........ 11.1.... ........", Kind.Branch, writes: Lr), // BL
@@ -120,7 +124,7 @@ namespace Antmicro.Renode.Peripherals.Curvebench
             new Form("11111000 1..0nnnn ........ ........", Kind.Store),          // 12-bit offset
             new Form("11111000 0..0nnnn ....1..w ........", Kind.Store),          // 8-bit offset
             new Form("11111000 0..0nnnn ....0000 00..mmmm", Kind.Store),          // register offset
-            new Form("1111100. .0.1.... 1111.... ........", Kind.Unpriced),       // preload hints
+            new Form("1111100. .0.1.... 1111.... ........", Kind.Hint),           // PLD, PLI
             new Form("1111100. ...11111 dddd.... ........", Kind.Load),           // literal
             new Form("1111100. 1..1nnnn dddd.... ........", Kind.Load),           // 12-bit offset
             new Form("1111100. 0..1nnnn dddd1..w ........", Kind.Load),           // 8-bit offset

@@ -51,10 +51,10 @@ namespace Antmicro.Renode.Peripherals.Curvebench
             }
         }
 
-        // False if the operands were not seen, as for code in RAM.
+        // False if the operands were not seen, as for code in RAM. It then takes the most steps.
         public bool TakeSteps(uint address, out int steps)
         {
-            steps = capturedSteps;
+            steps = address == capturedAt ? capturedSteps : MaxSteps;
             return address == capturedAt;
         }
 
@@ -86,7 +86,7 @@ namespace Antmicro.Renode.Peripherals.Curvebench
             var longer = Length(encoding >> 16 & 15, signed) - Length(encoding & 15, signed);
             capturedAt = address;
             capturedFlags = cpu.GetRegister(StatusRegister).RawValue;
-            capturedSteps = longer < 0 ? 0 : Math.Min(2 + (longer + 3) / 4, 10);
+            capturedSteps = longer < 0 ? 0 : Math.Min(2 + (longer + 3) / 4, MaxSteps);
         }
 
         private int Length(uint register, bool signed)
@@ -97,7 +97,7 @@ namespace Antmicro.Renode.Peripherals.Curvebench
 
         private static uint EncodingAt(byte[] code, int offset) => BitOperations.RotateLeft(BitConverter.ToUInt32(code, offset), 16);
 
-        private const int StatusRegister = 25, MaxHits = 200;
+        private const int StatusRegister = 25, MaxHits = 200, MaxSteps = 10;
 
         private readonly IMachine machine;
         private readonly TranslationCPU cpu;

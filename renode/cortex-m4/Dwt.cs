@@ -1,5 +1,5 @@
 // The DWT's cycle counter. It counts modelled cycles after EnableModel, and instructions before.
-// As on silicon, it needs both DEMCR.TRCENA and CTRL.CYCCNTENA.
+// As on silicon, it needs both DEMCR.TRCENA and CTRL.CYCCNTENA. SysTick counts the same ticks.
 using Antmicro.Renode.Core;
 using Antmicro.Renode.Logging;
 using Antmicro.Renode.Peripherals.Bus;
@@ -19,18 +19,12 @@ namespace Antmicro.Renode.Peripherals.Curvebench
 
         public long Size => 0x1000;
 
-        // Renode's NVIC forgets DEMCR, so this peripheral keeps it. Call once, after registration.
+        // Renode's NVIC forgets DEMCR, and its SysTick follows virtual time, so this peripheral keeps
+        // both. Call once, after registration.
         public void TakeOverDemcr()
         {
-            machine.SystemBus.SetHookBeforePeripheralWrite<uint>(nvic, (value, offset) => {
-                if (offset != DemcrOffset) {
-                    return value;
-                }
-                Update();
-                demcr = value;
-                return 0;
-            });
-            machine.SystemBus.SetHookAfterPeripheralRead<uint>(nvic, (value, offset) => offset == DemcrOffset ? demcr : value);
+            machine.SystemBus.SetHookBeforePeripheralWrite<uint>(nvic, WriteSystem);
+            machine.SystemBus.SetHookAfterPeripheralRead<uint>(nvic, ReadSystem);
         }
 
         public void EnableModel(string rulesFile)
@@ -41,7 +35,7 @@ namespace Antmicro.Renode.Peripherals.Curvebench
 
         public void Reset()
         {
-            demcr = count = 0;
+            demcr = count = tickControl = tickReload = tickValue = 0;
             enabled = false;
             pipeline?.Reset();
         }
@@ -68,11 +62,43 @@ namespace Antmicro.Renode.Peripherals.Curvebench
 
         private bool TraceEnabled => (demcr & 1u << 24) != 0;
 
+        // Returns what the NVIC is to see instead.
+        private uint WriteSystem(uint value, long offset)
+        {
+            Update();
+            switch (offset) {
+            case Demcr:
+                demcr = value;
+                return 0;
+            case TickControl:
+                tickControl = value;
+                return 0;
+            case TickReload:
+                tickReload = value & TickMask;
+                return value;
+            case TickValue:
+                tickValue = 0;
+                return value;
+            default:
+                return value;
+            }
+        }
+
+        private uint ReadSystem(uint value, long offset)
+        {
+            Update();
+            return offset switch { Demcr => demcr, TickControl => tickControl, TickValue => tickValue, _ => value };
+        }
+
         private void Update()
         {
             tap.CatchUp();
             if (enabled && TraceEnabled) {
                 count += (uint)(tap.Ticks - updatedAt);
+            }
+            if ((tickControl & TickOnCoreClock) == TickOnCoreClock) {
+                var left = tickValue - (tap.Ticks - updatedAt);
+                tickValue = (uint)(left >= 0 ? left : tickReload - (-left - 1) % (tickReload + 1));
             }
             updatedAt = tap.Ticks;
         }
@@ -86,14 +112,16 @@ namespace Antmicro.Renode.Peripherals.Curvebench
             }
         }
 
-        private const long Control = 0, CycleCount = 4, DemcrOffset = 0xDFC;
+        private const long Control = 0, CycleCount = 4;
+        private const long TickControl = 0x10, TickReload = 0x14, TickValue = 0x18, Demcr = 0xDFC; // in the NVIC
+        private const uint TickOnCoreClock = 5, TickMask = 0xFFFFFF;
 
         private readonly IMachine machine;
         private readonly Tap tap;
         private readonly NVIC nvic;
         private readonly IHasFlash chip;
         private Pipeline pipeline;
-        private uint demcr, count;
+        private uint demcr, count, tickControl, tickReload, tickValue;
         private bool enabled;
         private long updatedAt;
     }

@@ -21,6 +21,8 @@ namespace Antmicro.Renode.Peripherals.Curvebench
 
         public long Cycles { get; private set; }
 
+        public long UnverifiedCycles { get; private set; }
+
         public bool WatchesData => true;
 
         public Dictionary<(uint Pc, string Rule), long> Ledger { private get; set; }
@@ -183,11 +185,18 @@ namespace Antmicro.Renode.Peripherals.Curvebench
             case Kind.StatusRegister:
                 Charge(Rule.StatusRegister);
                 break;
+            case Kind.Hint:
+                Charge(Rule.Hint);
+                break;
+            case Kind.Barrier:
+                Charge(Rule.Barrier);
+                break;
+            case Kind.InstructionBarrier:
+                Charge(Rule.InstructionBarrier);
+                break;
             case Kind.Divide:
-                if (!divider.TakeSteps(pc, out var steps)) {
-                    return false;
-                }
-                var runs = divider.Passes(condition);
+                var seen = divider.TakeSteps(pc, out var steps);
+                var runs = !seen || divider.Passes(condition);
                 Charge(runs ? Rule.Divide : Rule.Execute);
                 Charge(Rule.DivideStep, runs ? steps : 0);
                 break;
@@ -225,7 +234,11 @@ namespace Antmicro.Renode.Peripherals.Curvebench
         private void Charge(Rule rule, long times = 1)
         {
             var cycles = rules.Cycles[(int)rule] * times;
+            if (pc - flash.Start >= flash.Bytes) {
+                (rule, cycles) = (Rule.RamCode, rules.Cycles[(int)Rule.RamCode] * cycles);
+            }
             Cycles += cycles;
+            UnverifiedCycles += rules.Unverified[(int)rule] ? cycles : 0;
             if (Ledger != null && cycles != 0) {
                 var key = (pc, rules.Names[(int)rule]);
                 Ledger[key] = Ledger.GetValueOrDefault(key) + cycles;

@@ -9,14 +9,15 @@ namespace Antmicro.Renode.Peripherals.Curvebench
     public enum Rule {
         Execute, Load, LoadStart, Store, StoreIndexed, StoreDrain, MultipleStart, MultipleWord, AddressWait,
         MisalignedData, Branch, ReturnWait, LoadPc, MisalignedTarget, MisalignedRun, Vmov, It, BranchLate,
-        TableBranch, FpuMemory, Fpu, FpuAccumulate, FpuDivide, StatusRegister, Divide, DivideStep, FlashFetch,
-        FlashData
+        TableBranch, FpuMemory, Fpu, FpuAccumulate, FpuDivide, StatusRegister, Divide, DivideStep, Hint,
+        Barrier, InstructionBarrier, RamCode, FlashFetch, FlashData
     }
 
     public sealed class Rules
     {
         public readonly string[] Names = new string[Count];
         public readonly int[] Cycles = new int[Count];
+        public readonly bool[] Unverified = new bool[Count];
 
         public static Rules Load(string path)
         {
@@ -25,6 +26,7 @@ namespace Antmicro.Renode.Peripherals.Curvebench
                 var index = (int)Enum.Parse<Rule>(cells[0].Replace("-", ""), ignoreCase: true);
                 rules.Names[index] = cells[0];
                 rules.Cycles[index] = int.Parse(cells[1]);
+                rules.Unverified[index] = cells[2] == "unverified";
             }
             if (rules.Names.Contains(null)) {
                 throw new RecoverableException($"{path} has no row for {(Rule)Array.IndexOf(rules.Names, null)}");

@@ -40,6 +40,16 @@ void platform_measure(struct measurement *result, void (*entry)(void), const uin
     sum((uint8_t *)words[0], (uint8_t *)words[1], (uint8_t *)words[2], words[3]);
 }
 
+uint32_t platform_stack_peak(void)
+{
+    return 0;
+}
+
+uint32_t platform_heap_peak(void)
+{
+    return 0;
+}
+
 int board_receive(void)
 {
     const int byte = getchar();
@@ -76,6 +86,15 @@ void platform_restart(void)
     abort(); /* no request may lead here */
 }
 
+void platform_paint_stack(void)
+{
+}
+void platform_clear_heap(void)
+{
+}
+void platform_reset_units(void)
+{
+}
 void board_init(void)
 {
 }

@@ -55,7 +55,7 @@ platform_call:
     ldr x10, [x9, #CALL_ENTRY]
 
     read_counter x11
-    str w11, [x9, #CALL_START]
+    str x11, [x9, #CALL_START]
     blr x10
     .global platform_call_return
 platform_call_return:
@@ -63,7 +63,7 @@ platform_call_return:
 
     address_of x9, platform_timed_call
     str w0, [x9, #CALL_STATUS]
-    str w1, [x9, #CALL_STOP]
+    str x1, [x9, #CALL_STOP]
     mov x0, sp
     str x0, [x9, #CALL_FINAL_SP]
     each_saved stp, str, x9, CALL_SAVED

@@ -27,12 +27,12 @@ void platform_start_counter(void)
     __asm__ volatile("dsb sy\n\tisb" ::: "memory");
 }
 
-bool platform_stop_counter(void)
+const char *platform_stop_counter(void)
 {
     const bool running = SYSTEM_READ(pmcr_el0) & PMCR_ENABLE;
 
     SYSTEM_WRITE(pmcr_el0, 0);
-    return running;
+    return running ? NULL : "counter-stopped";
 }
 
 /* A real reset would hand the board back to its boot loader and lose the image. */

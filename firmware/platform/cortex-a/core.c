@@ -8,8 +8,10 @@
 #define IFSR       "c5, c0, 1"
 #define PMCR       "c9, c12, 0"
 #define PMCNTENSET "c9, c12, 1"
+#define PMOVSR     "c9, c12, 3"
 
-#define PMCR_ENABLE   1u /* written alone, which also clears the divide-by-64 bit */
+#define PMCR_ENABLE   1u
+#define PMCR_ZERO     4u /* sets the cycle counter to zero */
 #define CYCLE_COUNTER (1u << 31)
 
 #define PSR_THUMB (1u << 5)
@@ -21,21 +23,27 @@
 _Noreturn void platform_reset(void);
 _Noreturn void platform_exception(uint32_t vector, uint32_t spsr, uint32_t link, uintptr_t sp);
 
+/* It starts from zero, so it overflows only in a call that it cannot count. */
 void platform_start_counter(void)
 {
     __asm__ volatile("cpsid if");
-    CP15_WRITE(PMCR, PMCR_ENABLE);
+    CP15_WRITE(PMCR, PMCR_ENABLE | PMCR_ZERO); /* which also clears the divide-by-64 bit */
     CP15_WRITE(PMCNTENSET, CYCLE_COUNTER);
+    __asm__ volatile("isb");
+    CP15_WRITE(PMOVSR, CYCLE_COUNTER);
     __asm__ volatile("dsb\n\tisb" ::: "memory");
 }
 
-bool platform_stop_counter(void)
+const char *platform_stop_counter(void)
 {
-    uint32_t control;
+    uint32_t control, overflows;
 
     CP15_READ(PMCR, control);
     CP15_WRITE(PMCR, 0u);
-    return (control & PMCR_ENABLE) != 0;
+    CP15_READ(PMOVSR, overflows);
+    if (!(control & PMCR_ENABLE))
+        return "counter-stopped";
+    return overflows & CYCLE_COUNTER ? "counter-wrapped" : NULL;
 }
 
 /* A real reset would hand the board back to its boot loader and lose the image. */

@@ -8,7 +8,7 @@ from random import Random
 from curvebench import console
 from curvebench.analysis.trace import Trace, read_trace
 from curvebench.build.elf import Elf
-from curvebench.campaign import Sampling, Subject, run_campaign
+from curvebench.campaign import Sampling, Subject, Task, run_campaign
 from curvebench.errors import CheckError
 from curvebench.operations.spec import Operation
 from curvebench.plan import Report, Selection
@@ -114,6 +114,11 @@ def check(subject: Subject, sampling: Sampling, bits: int) -> int:
     lenient = subject.unit.implementation.secret_addresses
     references: dict[bool, tuple[str, Trace]] = {}  # by verdict, which is public
     secrets = list(secrets_for(operation, sampling, bits))
+    subject.target.begin()
+    if subject.unit.static_bytes[operation.name]:  # a first call may fill a table or start a heap
+        subject.call(
+            operation.sample(sampling.random(operation, "warm-up"), sampling.message_bytes)
+        )
     for name, secret in secrets:
         inputs = operation.sample(sampling.random(operation), sampling.message_bytes, secret)
         verdict = subject.checked_call(inputs).answer.accepted
@@ -126,7 +131,7 @@ def check(subject: Subject, sampling: Sampling, bits: int) -> int:
     return len(secrets)
 
 
-def ct(selection: Selection, timeout: float, sampling: Sampling, bits: int) -> None:
+def ct(selection: Selection, timeout: float | None, sampling: Sampling, bits: int) -> None:
     rows = []
     report = Report()
 
@@ -142,7 +147,10 @@ def ct(selection: Selection, timeout: float, sampling: Sampling, bits: int) -> N
         rows.append([subject.place, str(subject), "same", addresses, str(secrets)])
 
     access = Access(model=False, trace=True, timeout=timeout)
-    run_campaign("Tracing", selection, access, report, relevant, visit)
+    task = Task("Tracing", visit, relevant, "having no secret input, or `vartime` in its name")
+    run_campaign(task, selection, access, report)
+    if idle := task.has_nothing_for(selection):
+        console.say("Nothing to check: no operation has a secret input.")
     if rows:
         console.say_table(["Board", "Operation", "Branches", "Addresses", "Secrets"], rows, 4)
-    report.conclude(anything_ran=bool(rows))
+    report.conclude(anything_ran=bool(rows) or idle)

@@ -11,9 +11,10 @@ from curvebench import console
 from curvebench.analysis.trace import Stretch, read_ledger, read_trace
 from curvebench.boards import Board
 from curvebench.build.elf import Elf, Instruction
-from curvebench.campaign import Sampling, Subject, run_campaign
+from curvebench.campaign import Sampling, Subject, Task, run_campaign
 from curvebench.errors import UsageError, unknown_name
 from curvebench.files import check_writable, write_atomically
+from curvebench.measure import measure
 from curvebench.plan import Report, Selection
 from curvebench.targets.target import Access
 
@@ -144,9 +145,8 @@ class Profile:
 
 
 def take_profile(subject: Subject, sampling: Sampling) -> Profile:
-    operation, target = subject.operation, subject.target
-    inputs = operation.sample(sampling.random(operation), sampling.message_bytes)
-    subject.checked_call(inputs, timed=True)
+    target = subject.target
+    measure(subject, sampling, bool, try_bad_inputs=False)
     return Profile(target.image.elf, read_trace(target).stretches, read_ledger(target))
 
 
@@ -166,7 +166,7 @@ def profile(
         title = f"{subject} on {subject.place}"
         taken.append((title, subject.target.image.board, take_profile(subject, sampling)))
 
-    run_campaign("Profiling", selection, access, report, lambda _: True, visit)
+    run_campaign(Task("Profiling", visit), selection, access, report)
     listed = any(listing in result.calls for _, _, result in taken)
     for title, board, result in taken:
         unit = "cycles" if result.ledger else "instructions"

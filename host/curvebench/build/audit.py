@@ -1,8 +1,12 @@
 """Checks on an image for the mistakes that Renode forgives and silicon does not."""
 
+import re
+
 from curvebench.boards import Board
 from curvebench.build.elf import Elf
 from curvebench.errors import CheckError
+
+_PMU_WRITE = re.compile(r"mcr\S* p?15, #?0, \w+, cr?9, cr?1[23],|msr pm")
 
 
 def audit(board: Board, elf: Elf) -> None:
@@ -41,6 +45,15 @@ def _straddlers(board: Board, elf: Elf) -> list[str]:
         for section in elf.sections
         if section.address < boundary < section.address + section.size
     ]
+
+
+def counter_write(board: Board, elf: Elf) -> str | None:
+    """Where the code can pause or set a Cortex-A's counter, which only these instructions reach."""
+    if "cortex-a" in board.manifest.features:
+        for instruction in elf.instructions.values():
+            if _PMU_WRITE.match(str(instruction)):
+                return f"`{instruction}` in {elf.routine_at(instruction.address).name}"
+    return None
 
 
 def foreign_code(board: Board, elf: Elf) -> list[str]:

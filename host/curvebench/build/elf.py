@@ -15,6 +15,8 @@ from curvebench.errors import ToolError, UsageError
 from curvebench.paths import ROOT
 from curvebench.toolchain.process import run
 
+RAM_CODE = ".ram_code"  # where ld/ram_code.ld gathers what is marked to run from RAM
+
 
 @dataclass(frozen=True)
 class Section:
@@ -23,7 +25,7 @@ class Section:
     size: int
     alignment: int
     stored: bool  # takes space in flash
-    writable: bool
+    in_ram: bool
 
 
 @dataclass(frozen=True)
@@ -72,7 +74,8 @@ class Elf:
                     section["sh_size"],
                     section["sh_addralign"],
                     stored=section["sh_type"] != "SHT_NOBITS",
-                    writable=bool(section["sh_flags"] & SH_FLAGS.SHF_WRITE),
+                    in_ram=bool(section["sh_flags"] & SH_FLAGS.SHF_WRITE)
+                    or section.name == RAM_CODE,
                 )
                 for section in ELFFile(file).iter_sections()
                 if section["sh_flags"] & SH_FLAGS.SHF_ALLOC
@@ -124,7 +127,7 @@ class Elf:
 
     @property
     def ram_bytes(self) -> int:
-        return sum(section.size for section in self.sections if section.writable)
+        return sum(section.size for section in self.sections if section.in_ram)
 
     @property
     def padding_bytes(self) -> int:

@@ -1,12 +1,13 @@
 """Builds one implementation for one board."""
 
+import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from curvebench.boards import Board
 from curvebench.build.compilers import compiler
-from curvebench.build.elf import Elf
+from curvebench.build.elf import RAM_CODE, Elf
 from curvebench.build.ninja import COMMON_FLAGS, PROJECT_FLAGS, Recipe, extra_flags
 from curvebench.build.registry import registry_source
 from curvebench.implementations import Implementation
@@ -14,6 +15,8 @@ from curvebench.operations.spec import Operation
 from curvebench.paths import CRYPTO, FIRMWARE, ROOT
 
 OPTIMISATION = {"speed": ("-O2",), "size": ("-Os", "-DCB_SMALL")}
+_HARNESS, _SCRIPTS = FIRMWARE / "harness", ROOT / "ld"
+_VENEER_BYTES = 512  # for what the linker adds to calls between flash and RAM
 
 
 @dataclass(frozen=True)
@@ -25,8 +28,10 @@ class Unit:
     object: Path
     rom_bytes: int  # the most that it adds to an image
     ram_bytes: int
-    flash_bytes: dict[str, int]  # per operation, linked alone
-    static_bytes: dict[str, int]  # likewise, of RAM
+    alone: dict[str, Elf]  # each operation, linked by itself
+    flash_bytes: dict[str, int]  # of those
+    static_bytes: dict[str, int]
+    with_heap: frozenset[str]  # the operations that can reach malloc
 
     @property
     def title(self) -> str:
@@ -36,6 +41,10 @@ class Unit:
 def _flags(implementation: Implementation, opt: str) -> tuple[str, ...]:
     own = PROJECT_FLAGS if implementation.built_in else ()
     return (*OPTIMISATION[opt], *own, *implementation.flags)
+
+
+def _has_heap(elf: Elf) -> bool:
+    return any(symbol.name == "cb_unit_sbrk" for symbol in elf.symbols)
 
 
 def compile_sources(
@@ -53,37 +62,50 @@ def build_unit(
     board: Board, implementation: Implementation, opt: str, operations: Sequence[Operation]
 ) -> Unit:
     names = [operation.name for operation in operations]
-    key = (implementation.directory, implementation.variant, opt, names)
+    key = (implementation.directory, implementation.variant, opt)
+    part = hashlib.sha256(repr(names).encode()).hexdigest()[:8]  # units share the objects
     recipe = Recipe(board, "units", implementation.label, key)
     objects = compile_sources(recipe, implementation, opt, implementation.sources)
+    harness_flags = ["-O2", *PROJECT_FLAGS, f"-I{_HARNESS}"]
+    objects += recipe.compile([_HARNESS / "unit" / "sbrk.c"], harness_flags)
+
+    def link(name: str, script: str, *options: str) -> Path:
+        scripts = [_SCRIPTS / script, _SCRIPTS / "ram_code.ld"]
+        return recipe.link(name, [*objects, *scripts], *options, "-L", _SCRIPTS, "-T", scripts[0])
+
     alone = {}
     for name in names:
         entry = implementation.entry(name)
         options = f"-Wl,--entry={entry},--require-defined={entry}"
-        alone[name] = recipe.link(f"{name}.elf", objects, options)
+        alone[name] = link(f"{name}.elf", "alone.ld", options)
 
-    registry = recipe.write("registry.c", registry_source(implementation, operations))
-    objects += recipe.compile([registry], ["-O2", *PROJECT_FLAGS, f"-I{FIRMWARE / 'harness'}"])
-    script = ROOT / "ld" / "unit.ld"
+    registry = recipe.write(f"registry-{part}.c", registry_source(implementation, operations))
+    objects += recipe.compile([registry], harness_flags)
     root = "-Wl,--undefined=registered_operations"
-    gathered = recipe.link("gathered.o", [*objects, script], "-r", "-Wl,-d", root, "-T", script)
+    gathered = link(f"gathered-{part}.o", "unit.ld", "-r", "-Wl,-d", root)
     # A partial link lets undefined symbols through. This one blames them on the right unit.
-    recipe.link("complete.elf", [gathered], "-Wl,--entry=0", root)
+    recipe.link(f"complete-{part}.elf", [gathered], "-Wl,--entry=0", root)
     hide = [board.tool("objcopy"), "--wildcard", "--localize-symbol=*"]
-    unit = recipe.add("unit.o", [gathered], *hide, gathered, "unit.o")
+    if "cortex-a" in board.manifest.features:  # all its code is in RAM, and its data may not run
+        hide += ["--rename-section", f"{RAM_CODE}=.unit"]
+    unit = recipe.add(f"unit-{part}.o", [gathered], *hide, gathered, f"unit-{part}.o")
     recipe.run(f"{implementation.title} for {board.name}")
 
     toolchain = board.manifest.build.toolchain
     elf = Elf(unit, toolchain)
     linked = {name: Elf(path, toolchain) for name, path in alone.items()}
+    far = any(section.name == RAM_CODE for section in elf.sections)
+    slack = elf.padding_bytes + (_VENEER_BYTES if far else 0)
     return Unit(
         implementation,
         tuple(operations),
         opt,
         (*board.manifest.build.flags, *COMMON_FLAGS, *_flags(implementation, opt), *extra_flags()),
         unit,
-        rom_bytes=elf.flash_bytes + elf.padding_bytes,
-        ram_bytes=elf.ram_bytes + elf.padding_bytes,
+        rom_bytes=elf.flash_bytes + slack,
+        ram_bytes=elf.ram_bytes + slack,
+        alone=linked,
         flash_bytes={name: each.flash_bytes for name, each in linked.items()},
         static_bytes={name: each.ram_bytes for name, each in linked.items()},
+        with_heap=frozenset(name for name in names if _has_heap(elf) and _has_heap(linked[name])),
     )

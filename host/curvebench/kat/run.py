@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from curvebench import console
-from curvebench.campaign import Subject, run_campaign
+from curvebench.campaign import Subject, Task, run_campaign
 from curvebench.errors import CheckError, UsageError
 from curvebench.kat.trials import Trial, built_in_trials
 from curvebench.kat.vectors import read_trials
@@ -50,7 +50,11 @@ def kat(selection: Selection, access: Access, files: Sequence[Path], max_calls: 
             raise CheckError("\n    ".join([summary, *wrong[:_SHOWN_FAILURES]]))
 
     operations = {trial.operation for trial in trials}
-    run_campaign("Testing", selection, access, report, lambda op: op.name in operations, visit)
+    task = Task("Testing", visit, lambda op: op.name in operations, "having no known answer")
+    run_campaign(task, selection, access, report)
+    if not files and not report.failures and task.has_nothing_for(selection):
+        console.say("Nothing to check: no operation has a known answer.")
+        return
     if rows:
         console.say_table(["Board", "Operation", "Passed", "Failed"], rows, text_columns=2)
     if rows and files and (unrun := Counter(t.operation for t in trials if t not in tried)):

@@ -4,9 +4,10 @@ A state travels as three big-endian numbers: V and C in 56 bytes each, and the r
 """
 
 from hashlib import sha256
+from random import Random
 from typing import NamedTuple
 
-from curvebench.operations.spec import Answer, Argument, Inputs, Operation
+from curvebench.operations.spec import Answer, Argument, BadInput, Inputs, Operation
 
 SEED_BITS = 440
 MODULUS = 1 << SEED_BITS
@@ -63,6 +64,8 @@ def reseed(state: bytes, entropy: bytes, additional: bytes) -> Answer:
 def generate(length: int, state: bytes, additional: bytes = b"") -> Answer:
     """The output and the next state, from a state that is not due for a reseed."""
     v, c, counter = State.decode(state)
+    if counter == 0:
+        return Answer((bytes(length), state), accepted=False)
     if additional:
         v += _hashed(b"\2" + _spelt(v) + additional)
     output = b"".join(sha256(_spelt(v + i)).digest() for i in range(-(-length // 32)))
@@ -75,8 +78,16 @@ def _with_valid_state(state: bytes, *others: bytes) -> Inputs:
     return State(v % MODULUS, c % MODULUS, counter % RESEED_INTERVAL + 1).encode(), *others
 
 
+def _not_instantiated(_: Random, state: bytes, *others: bytes) -> list[BadInput]:
+    return [BadInput("a generator that is not instantiated", (bytes(STATE_BYTES), *others))]
+
+
+def _little_entropy(_: Random, entropy: bytes, *others: bytes) -> list[BadInput]:
+    return [BadInput("too little entropy", (entropy[: MIN_ENTROPY_BYTES - 1], *others))]
+
+
 def _text(name: str) -> Argument:
-    return Argument(name, 1024, secret=True, variable=True)
+    return Argument(name, 1024, secret=True, variable=True, usual_size=32)
 
 
 _STATE = Argument("state", STATE_BYTES, secret=True, in_place=True)
@@ -87,7 +98,7 @@ OPERATIONS = (
         (Argument("output", 32, variable=True),),
         (_STATE,),
         lambda state: generate(32, state),
-        can_refuse=True,
+        spoil=_not_instantiated,
         mend=_with_valid_state,
     ),
     Operation(
@@ -95,7 +106,7 @@ OPERATIONS = (
         (Argument("output", LONG_OUTPUT_BYTES, variable=True),),
         (_STATE, _text("additional input")),
         lambda state, additional: generate(LONG_OUTPUT_BYTES, state, additional),
-        can_refuse=True,
+        spoil=_not_instantiated,
         mend=_with_valid_state,
         benchmarked=False,
     ),
@@ -104,7 +115,7 @@ OPERATIONS = (
         (Argument("state", STATE_BYTES),),
         (_text("entropy"), _text("nonce"), _text("personalisation")),
         instantiate,
-        can_refuse=True,
+        spoil=_little_entropy,
         benchmarked=False,
     ),
     Operation(
@@ -112,7 +123,7 @@ OPERATIONS = (
         (),
         (_STATE, _text("entropy"), _text("additional input")),
         reseed,
-        can_refuse=True,
+        spoil=_not_instantiated,
         mend=_with_valid_state,
         benchmarked=False,
     ),

@@ -1,11 +1,26 @@
 """Ed25519 (RFC 8032), checked with OpenSSL."""
 
+import hashlib
+from collections.abc import Iterator
+from random import Random
+
 from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 
 from curvebench.operations.f25519 import P
-from curvebench.operations.spec import Answer, Argument, Case, Inputs, Operation, message
+from curvebench.operations.spec import (
+    Answer,
+    Argument,
+    BadInput,
+    Case,
+    Inputs,
+    Operation,
+    flipped,
+    forgeries,
+    message,
+)
 
+ORDER = 2**252 + 27742317777372353535851937790883648493
 VALID, INVALID = Answer(()), Answer((), accepted=False)
 
 
@@ -31,6 +46,29 @@ def _verify(public_key: bytes, text: bytes, signature: bytes) -> Answer:
 
 def _signed(seed: bytes, text: bytes, _: bytes) -> Inputs:
     return _public_key(seed), text, _signature(seed, text)
+
+
+def _number(data: bytes) -> int:
+    return int.from_bytes(data, "little")
+
+
+def _near_miss(seed: bytes, text: bytes, at: int, bits: int) -> Inputs:
+    """A signature whose equation gives R, but which holds R with some bits changed."""
+    key, signature = _public_key(seed), _signature(seed, text)
+    secret = _number(hashlib.sha512(seed).digest()[:32]) & (2**254 - 8) | 2**254
+    right, wrong = signature[:32], flipped(signature[:32], at, bits)
+    old, new = (_number(hashlib.sha512(r + key + text).digest()) for r in (right, wrong))
+    s = (_number(signature[32:]) + (new - old) * secret) % ORDER
+    return key, text, wrong + s.to_bytes(32, "little")
+
+
+def _forgeries(random: Random, key: bytes, text: bytes, signature: bytes) -> Iterator[BadInput]:
+    seed = random.randbytes(32)
+    yield from forgeries(key, text, signature, _public_key(seed))
+    unreduced = signature[:32] + (_number(signature[32:]) + ORDER).to_bytes(32, "little")
+    yield BadInput("a signature with the order added to s", (key, text, unreduced), forgery=True)
+    yield BadInput("a signature right but for R's sign", _near_miss(seed, text, -1, 0x80), True)
+    yield BadInput("a signature right but for R's first bit", _near_miss(seed, text, 0, 1), True)
 
 
 def cases(
@@ -80,7 +118,7 @@ OPERATIONS = (
         (),
         (Argument("public key", 32), message(), Argument("signature", 64)),
         _verify,
-        can_refuse=True,
+        spoil=_forgeries,
         mend=_signed,
         known=tuple(_KNOWN["ed25519.verify"]),
     ),

@@ -5,10 +5,29 @@ A function that refuses also zeroes its output.
 
 import functools
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from random import Random
 
-from curvebench.operations.fourq_curve import COFACTOR, GENERATOR, NEUTRAL, ORDER, Fp2, P, Point
-from curvebench.operations.spec import Answer, Argument, Inputs, Operation, message
+from curvebench.operations.fourq_curve import (
+    COFACTOR,
+    GENERATOR,
+    NEUTRAL,
+    ORDER,
+    ZERO,
+    Fp2,
+    P,
+    Point,
+)
+from curvebench.operations.spec import (
+    Answer,
+    Argument,
+    BadInput,
+    Inputs,
+    Operation,
+    flipped,
+    forgeries,
+    message,
+)
 
 
 def refusal(size: int) -> Answer:
@@ -74,6 +93,40 @@ def _signed(seed: bytes, text: bytes, _: bytes) -> Inputs:
     return _public_key(seed), text, _signature(seed + _public_key(seed), text)
 
 
+def _off_the_curve(_: Random, *inputs: bytes) -> Iterator[BadInput]:
+    near = (flipped(inputs[-1], 0, bits) for bits in range(1, 256))
+    point = next(data for data in near if not Point.read(data))
+    yield BadInput("a point that is not on the curve", (*inputs[:-1], point))
+
+
+def _bad_keys(random: Random, secret: bytes, key: bytes) -> Iterator[BadInput]:
+    yield from _off_the_curve(random, secret, key)
+    for order, point in ((1, NEUTRAL), (4, Point(Fp2(0, 1), ZERO))):
+        small = bytes(point) if len(key) == 64 else point.compressed()
+        yield BadInput(f"a key of order {order}", (secret, small))
+
+
+def _near_miss(seed: bytes, text: bytes, at: int, bits: int) -> Inputs:
+    """A signature whose equation gives R, but which holds R with some bits changed."""
+    key, _, signature = _signed(seed, text, b"")
+    right, wrong = signature[:32], flipped(signature[:32], at, bits)
+    old, new = (_number(_hash(r, key, text)) for r in (right, wrong))
+    s = (_number(signature[32:]) - (new - old) * _number(_hash(seed))) % ORDER
+    return key, text, wrong + s.to_bytes(32, "little")
+
+
+def _forgeries(random: Random, key: bytes, text: bytes, signature: bytes) -> Iterator[BadInput]:
+    """The last two are no forgeries, since SchnorrQ's definition does not rule them out."""
+    seed = random.randbytes(32)
+    yield from forgeries(key, text, signature, _public_key(seed))
+    yield BadInput("a signature right but for R's sign", _near_miss(seed, text, -1, 0x80), True)
+    yield BadInput("a signature right but for R's first bit", _near_miss(seed, text, 0, 1), True)
+    neutral = NEUTRAL.compressed()
+    yield BadInput("a key of order 1", (neutral, text, neutral + bytes(32)))
+    unreduced = signature[:32] + (_number(signature[32:]) + ORDER).to_bytes(32, "little")
+    yield BadInput("a signature with the order added to s", (key, text, unreduced))
+
+
 _SECRET = Argument("scalar", 32, secret=True)
 _POINT, _KEY = Argument("point", 64), Argument("compressed point", 32)
 
@@ -91,7 +144,7 @@ def _on_point(
         (output,),
         inputs,
         oracle,
-        can_refuse=True,
+        spoil=_bad_keys if formula is _agreed else _off_the_curve,
         mend=_with_real_point,
         benchmarked=benchmarked,
     )
@@ -153,7 +206,7 @@ OPERATIONS = (
         (),
         (_KEY, message(), Argument("signature", 64)),
         _verify,
-        can_refuse=True,
+        spoil=_forgeries,
         mend=_signed,
     ),
     _in_field("add", "ab", Fp2.__add__),

@@ -5,7 +5,7 @@ is X, Y and Z, and comes back with Z = 1.
 """
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
 from cryptography.exceptions import InvalidSignature
@@ -13,7 +13,8 @@ from cryptography.hazmat.primitives import hashes
 from cryptography.hazmat.primitives.asymmetric import ec, utils
 
 from curvebench.operations.nist_curves import CURVES, Curve
-from curvebench.operations.spec import Answer, Argument, Case, Inputs, Operation
+from curvebench.operations.nist_refusals import Spoilers
+from curvebench.operations.spec import Answer, Argument, BadInput, Case, Inputs, Operation
 
 MAX_DIGEST_BYTES = 64
 HASHES = {each.digest_size: each for each in (hashes.SHA256(), hashes.SHA384(), hashes.SHA512())}
@@ -160,6 +161,14 @@ def _protocols(curve: Curve) -> list[Operation]:
         curve.pack(r, s),
     )
 
+    bad = Spoilers(curve)
+    spoilers: dict[str, Callable[..., Iterable[BadInput]]] = {
+        "keygen": bad.scalar,
+        "sign": bad.nonce,
+        "sign_rfc6979": bad.scalar,
+        "verify": bad.signature,
+    }
+
     def operation(
         name: str, output: Argument | None, inputs: list[Argument], mend: Callable[..., Inputs]
     ) -> Operation:
@@ -168,7 +177,7 @@ def _protocols(curve: Curve) -> list[Operation]:
             (output,) if output else (),
             tuple(inputs),
             getattr(oracle, name),
-            can_refuse=True,
+            spoil=spoilers.get(name, bad.point),
             mend=mend,
             known=tuple(known.get(name, ())),
             benchmarked=name not in ("validate", "compress", "decompress"),

@@ -1,6 +1,6 @@
 """What an operation is: its arguments, how inputs are made, and how its answer is known."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from random import Random
 
@@ -46,6 +46,36 @@ class Case:
 
 
 @dataclass(frozen=True)
+class BadInput:
+    """Inputs that the operation refuses.
+
+    Code that takes one does not validate. Code that takes a forgery does not do its job at all.
+    """
+
+    name: str
+    inputs: Inputs
+    forgery: bool = False
+
+
+def flipped(data: bytes, at: int, bits: int = 1) -> bytes:
+    changed = bytearray(data)
+    changed[at] ^= bits
+    return bytes(changed)
+
+
+def forgeries(key: bytes, text: bytes, signature: bytes, other_key: bytes) -> list[BadInput]:
+    """What any verifier must refuse, made from a signature that it has just accepted."""
+    half = len(signature) // 2
+    found = {
+        "a signature of another key": (other_key, text, signature),
+        "a signature of another message": (key, flipped(text, -1) if text else b"\0", signature),
+        "a signature with a bit of s changed": (key, text, flipped(signature, half + half // 2)),
+        "a signature of zeros": (key, text, bytes(len(signature))),
+    }
+    return [BadInput(name, inputs, forgery=True) for name, inputs in found.items()]
+
+
+@dataclass(frozen=True)
 class Operation:
     """The C function takes a pointer per output, then one per input, in order."""
 
@@ -53,11 +83,16 @@ class Operation:
     outputs: tuple[Argument, ...]
     inputs: tuple[Argument, ...]
     oracle: Callable[..., Answer] | None
-    can_refuse: bool = False
+    # Makes inputs that must be refused, from a Random and valid ones.
+    spoil: Callable[..., Iterable[BadInput]] | None = None
     # Turns independent random inputs into valid ones, where they depend on each other.
     mend: Callable[..., Inputs] | None = None
     known: tuple[Case, ...] = ()
-    benchmarked: bool = True  # otherwise it is there for known-answer tests
+    benchmarked: bool = True  # otherwise `record` leaves it out, unless a batch names it
+
+    @property
+    def can_refuse(self) -> bool:
+        return self.spoil is not None
 
     @property
     def arguments(self) -> tuple[Argument, ...]:

@@ -1,10 +1,13 @@
 """X25519 (RFC 7748), checked with OpenSSL."""
 
+from random import Random
+
 from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey, X25519PublicKey
 
-from curvebench.operations.spec import Answer, Argument, Case, Inputs, Operation
+from curvebench.operations.spec import Answer, Argument, BadInput, Case, Inputs, Operation
 
 BASE_POINT = (9).to_bytes(32, "little")
+_ORDER_8 = 0x00B8495F16056286FDB1329CEB8D09DA6AC49FF1FAE35616AEB8413B7C7AEBE0
 
 
 def _keygen(secret: bytes) -> Answer:
@@ -21,6 +24,15 @@ def _shared(secret: bytes, peer: bytes) -> Answer:
 
 def _with_real_peer(secret: bytes, peer_secret: bytes) -> Inputs:
     return secret, _keygen(peer_secret).outputs[0]
+
+
+def _small_orders(_: Random, secret: bytes, peer: bytes, *rest: bytes) -> list[BadInput]:
+    keys = {
+        "a key of order 2": 0,
+        "a key of order 4, spelt as p + 1": 2**255 - 18,
+        "a key of order 8": _ORDER_8,
+    }
+    return [BadInput(name, (secret, u.to_bytes(32, "little"), *rest)) for name, u in keys.items()]
 
 
 def _case(name: str, *values: str) -> Case:
@@ -52,7 +64,7 @@ OPERATIONS = (
         (Argument("shared secret", 32),),
         (_SECRET, Argument("peer", 32)),
         _shared,
-        can_refuse=True,
+        spoil=_small_orders,
         mend=_with_real_peer,
         known=(
             _case("RFC 7748 6.1, Alice", _ALICE_SECRET, _BOB_PUBLIC, _AGREED),
@@ -77,7 +89,7 @@ OPERATIONS = (
         (Argument("shared secret", 32),),
         (_SECRET, Argument("peer", 32), Argument("random", 32, secret=True)),
         lambda secret, peer, _: _shared(secret, peer),
-        can_refuse=True,
+        spoil=_small_orders,
         mend=lambda secret, peer, random: (*_with_real_peer(secret, peer), random),
     ),
 )

@@ -57,6 +57,10 @@ def marks(figures: Iterable[Figure | None]) -> list[str]:
         notes.append(
             "† Memory addresses depend on secrets, which a cache or a flash accelerator can leak."
         )
+    if any(figure.row.slow_first_call for figure in shown):
+        notes.append("‡ The first call costs much more than the later ones, which are timed.")
+    if any(figure.unverified for figure in shown):
+        notes.append("§ More than 1% of the count rests on unverified rules of the timing model.")
     if not all(figure.row.checked for figure in shown):
         notes.append("? Unchecked: curvebench has no oracle for this operation.")
     return notes

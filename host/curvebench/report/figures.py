@@ -65,9 +65,15 @@ class Figure:
         return self.row.secret_addresses and self.row.timing != "public"
 
     @property
+    def unverified(self) -> bool:
+        """Whether more than a hundredth of the count rests on rules that nobody has measured."""
+        return (self.row.unverified_percent or 0) > 1
+
+    @property
     def label(self) -> str:
         run = f" [{self.run}]" if self.repeated else ""
-        return self.row.implementation_title + run + (" †" if self.leaky else "")
+        marks = "†" * self.leaky + "‡" * bool(self.row.slow_first_call) + "§" * self.unverified
+        return f"{self.row.implementation_title}{run} {marks}".removesuffix(" ")
 
 
 @dataclass

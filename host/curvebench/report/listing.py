@@ -16,8 +16,13 @@ _TIMINGS = {
 _ANSWERS = {True: "yes", False: "no", None: ""}
 _KEY = (
     "Instructions are counted in the emulator, and bytes in the linked code and its stack. Flash "
-    "is the operation linked alone, with its hash; RAM is its stack and static data. Licence, FPU, "
-    "Validates (it refuses a bad input) and Constant time are as the manifest declares."
+    "is the operation linked alone, with its hash; RAM is its stack, static data and heap. "
+    "Validates says whether it refused every bad input that it was sent. Licence, FPU and "
+    "Constant time are as the manifest declares."
+)
+_PAINTED = (
+    "Stack B is the deepest write, found by painting. Stack that is reserved below that, and "
+    "never written, is not seen."
 )
 
 
@@ -29,7 +34,21 @@ def _spread(row: Row) -> str:
 
 
 def _ram(row: Row) -> int | None:
-    return None if row.static_bytes is None else row.stack_bytes + row.static_bytes
+    if row.static_bytes is None:
+        return None
+    return row.stack_bytes + row.static_bytes + (row.heap_bytes or 0)
+
+
+def _if_any(title: str, values: list[int | None]) -> list[Column]:
+    return [numbers(title, values)] if any(values) else []
+
+
+def _accepted(figures: list[Figure]) -> list[str]:
+    found: dict[tuple[str, str], dict[str, None]] = {}
+    for row in (figure.row for figure in figures if figure.row.accepts):
+        key = row.implementation_title, "; ".join(row.accepts or ())
+        found.setdefault(key, {})[row.op] = None
+    return [f"In {', '.join(ops)}, {who} accepts {what}." for (who, what), ops in found.items()]
 
 
 def _needs_fpu(figure: Figure) -> bool | None:
@@ -62,13 +81,20 @@ def listing(group: Group, brief: bool = False) -> Table:
         Column("Range", [_spread(row) for row in rows]),
         numbers("n", (len(row.samples) for row in rows)),
     ]
+    columns += _if_any("First call", [row.slow_first_call for row in rows])
+    if any(figure.unverified for figure in group.figures):
+        columns.append(numbers("Unverified %", (row.unverified_percent for row in rows), ".1f"))
     if group.conditions.source != "emulator":
         columns.append(numbers("ms", (row.median / row.clock_mhz / 1000 for row in rows), ",.3f"))
     if group.conditions.source == "model":
         columns.append(numbers("Instructions", (row.instructions for row in rows)))
     columns.append(numbers("Stack B", (row.stack_bytes for row in rows)))
+    columns += _if_any("Static RAM B", [row.static_bytes for row in rows])
+    columns += _if_any("Heap B", [row.heap_bytes for row in rows])
     columns.append(numbers("Flash B", (row.flash_bytes for row in rows)))
-    notes = [*captions.marks(group.figures), *captions.warnings([group])]
+    notes = [*captions.marks(group.figures), *_accepted(group.figures), *captions.warnings([group])]
+    if any(row.stack_method == "paint" for row in rows):
+        notes.append(_PAINTED)
     if not brief:
         columns += _for_choosing(group.figures)
         notes.append(_KEY)

@@ -4,9 +4,9 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
+from curvebench.operations import CURVE_OPERATIONS
 from curvebench.report import captions
 from curvebench.report.figures import Figure, Group, in_catalogue_order
-from curvebench.report.summary import CURVE_OPERATIONS
 from curvebench.report.svg import LINE_HEIGHT, MUTED, Canvas
 
 _OURS, _OTHERS = "#0072b2", "#d55e00"  # told apart with any colour vision

@@ -1,15 +1,18 @@
 """Runs an image in Renode, with its UART on a pty."""
 
 import hashlib
+import math
 import os
 import re
 import shutil
 import signal
+import struct
 import subprocess
 import tempfile
 import time
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from curvebench.boards import Board
 from curvebench.build.images import Image
@@ -18,7 +21,9 @@ from curvebench.paths import ROOT
 from curvebench.toolchain import renode
 from curvebench.toolchain.process import excerpt
 
-START_SECONDS = 90.0  # it takes five, and far longer with several starting on a busy machine
+# The only limit on the wall clock: a Renode that gets nowhere for this long has frozen.
+FROZEN_SECONDS = 600.0
+_PROGRESS = struct.Struct("<3q")
 _FATAL = re.compile(
     r"silicon would not allow this.*|There was an error executing command|Could not compile"
     r"|Errors during compilation|Error E\d+:|No such command or device|Fatal error"
@@ -27,8 +32,18 @@ _ABORT = re.compile(r"CPU abort \[PC=(0x[0-9A-Fa-f]+)\]")
 _UNPRICED = re.compile(r"cannot price the instruction \w+ at (0x\w+)")
 
 
-class CoreAbortedError(CheckError):
-    """The emulated core jumped to where there is no memory, and Renode has stopped it."""
+class RunawayError(CheckError):
+    """The call will not return, or not in time. Renode must be started again."""
+
+
+class Call(NamedTuple):
+    """What renode/common/Recorder.cs saw of a call. The callee's return is included."""
+
+    instructions: int
+    ticks: int
+    unverified_ticks: int
+    stack_bytes: int  # by the lowest stack pointer
+    set_pmu: int  # 1 if it wrote a register that controls a Cortex-A's counter
 
 
 def model_files(board: Board) -> list[Path]:
@@ -57,6 +72,9 @@ class Renode:
         self.port = str(self.directory / "uart")
         self._process: subprocess.Popen[bytes] | None = None
         self._unpriced_seen = 0
+        self._progress = (b"", 0.0)  # the latest, and when it was first seen
+        self._checked = 0.0
+        self._call_limit = (math.inf, "")
 
     @property
     def version(self) -> str:
@@ -79,11 +97,11 @@ class Renode:
                 stderr=subprocess.STDOUT,
                 start_new_session=True,
             )
-        deadline = time.monotonic() + START_SECONDS
+        self._progress = (b"", time.monotonic())
         while not (Path(self.port).exists() and "Machine started" in self._log()):
             self.check()
-            if time.monotonic() > deadline:
-                raise self._failure(f"did not start within {START_SECONDS:g} s")
+            if time.monotonic() > self._progress[1] + FROZEN_SECONDS:
+                raise self._failure(f"did not start within {FROZEN_SECONDS:g} s")
             time.sleep(0.05)
 
     def close(self) -> None:
@@ -94,11 +112,45 @@ class Renode:
         """Raises if Renode has ended, or has logged something that spoils the run."""
         log = self._log()
         if abort := _ABORT.search(log):
-            raise CoreAbortedError(f"it jumped to {abort[1]}, where there is no code")
+            raise RunawayError(f"it jumped to {abort[1]}, where there is no code")
         if fatal := _FATAL.search(log):
             raise self._failure(f"reports: {fatal[0]}")
         if self._process and self._process.poll() is not None:
             raise self._failure(f"exited with status {self._process.returncode}")
+
+    def limit_calls(self, ticks: float, complaint: str) -> None:
+        self._call_limit = (ticks, complaint)
+
+    def clock(self) -> float:
+        """Emulated seconds, less those spent in calls, which have a limit of their own.
+
+        Raises if there is no point in waiting any longer.
+        """
+        progress, now = (self.directory / "progress").read_bytes(), time.monotonic()
+        if now > self._checked + 0.05:
+            self._checked = now
+            self.check()
+        if progress != self._progress[0]:
+            self._progress = (progress, now)
+        elif now > self._progress[1] + FROZEN_SECONDS:
+            raise self._failure(f"has made no progress for {FROZEN_SECONDS:g} s")
+        milliseconds, ticks, stuck = _PROGRESS.unpack(progress.ljust(_PROGRESS.size, b"\0"))
+        if stuck:
+            raise RunawayError(
+                "it hung: it sleeps or jumps on the spot, and no interrupt will come"
+            )
+        self._check_length(ticks)
+        return int(milliseconds) / 1000
+
+    def latest_call(self) -> Call:
+        self.check()
+        call = Call(*map(int, (self.directory / "call").read_text().split()))
+        self._check_length(call.ticks)
+        return call
+
+    def _check_length(self, ticks: int) -> None:
+        if ticks > self._call_limit[0]:
+            raise RunawayError(self._call_limit[1])
 
     def monitor(self, command: str) -> None:
         assert self._process
@@ -116,10 +168,6 @@ class Renode:
                 return int(found[-1], 16)
             time.sleep(0.05)
         return None
-
-    def callee_instructions(self) -> int:
-        """Of the latest call, less the return that an empty function also has."""
-        return int((self.directory / "instructions").read_text()) - 1
 
     def _stage(self) -> str:
         """Copies the files here, where no name needs quoting, and returns the script."""

@@ -1,6 +1,8 @@
 """A running image that has proved to be the right one, and that can be asked to run operations."""
 
-from collections.abc import Iterator, Sequence
+import itertools
+import time
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 
@@ -9,10 +11,11 @@ from curvebench.errors import CheckError, ToolError, UsageError
 from curvebench.implementations import Implementation
 from curvebench.operations.spec import Answer, Inputs, Operation
 from curvebench.results import Source
+from curvebench.targets import complaints
 from curvebench.targets.flashers import flash
-from curvebench.targets.renode import CoreAbortedError, Renode
+from curvebench.targets.renode import FROZEN_SECONDS, Renode, RunawayError
 from curvebench.targets.wire import (
-    HELLO_SECONDS,
+    MAX_REQUEST_BYTES,
     PROTOCOL,
     Link,
     NoReplyError,
@@ -24,11 +27,9 @@ from curvebench.targets.wire import (
 # What our Renode platforms answer for the chip's ID. The low bit says that a model is counting.
 EMULATOR_ID = 0xCB000000
 DEFAULT_TIMEOUT = 15.0  # above the slowest that a board's watchdog can be
-BOOT_SECONDS = 60.0  # for Renode, which on a busy machine boots far more slowly than a board
-
-
-class WrongImageError(ToolError):
-    """What answers is curvebench firmware, but none of the candidates."""
+# For an emulated Cortex-A, which has no watchdog, and of which a second takes about a minute.
+DEFAULT_UNWATCHED_SECONDS = 1.0
+COUNTER_RANGE = 1 << 32
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,7 @@ class Access:
     flash: bool = True
     model: bool = True
     trace: bool = False
-    timeout: float = DEFAULT_TIMEOUT
+    timeout: float | None = None
 
     def __post_init__(self) -> None:
         if not self.flash and not self.port:
@@ -50,20 +51,22 @@ class Access:
 class Outcome:
     answer: Answer
     count: int
-    stack_bytes: int
-    instructions: int | None
+    # Only an emulator of our own can tell these.
+    instructions: int | None = None
+    unverified_share: float | None = None
+    stack_bytes: int = 0  # by the lowest stack pointer
 
 
 class Target:
-    def __init__(
-        self, candidates: Sequence[Image], access: Access, emulator: Renode | None
-    ) -> None:
-        """Whatever answers must be one of `candidates`; the first is the one that gets loaded."""
-        self.image = candidates[0]
-        self.emulator = emulator
-        self._candidates = candidates
+    def __init__(self, candidates: Iterable[Image], access: Access) -> None:
+        """Whatever answers must be one of `candidates`; the first is the one that gets loaded.
+        They are taken only until one matches."""
+        self._others = iter(candidates)
+        self.image = next(self._others)
+        self.emulator: Renode | None = None
         self._access = access
         self._link: Link | None = None
+        self._begun = False
 
     @property
     def source(self) -> Source:
@@ -89,7 +92,7 @@ class Target:
         self.close()
         if self.emulator:
             self.emulator.start()
-            self._link = Link(self.emulator.port, self.emulator.check)
+            self._link = Link(self.emulator.port, self.emulator.clock, FROZEN_SECONDS)
         else:
             assert self._access.port
             self._link = Link(self._access.port)  # before flashing: a wrong name costs nothing
@@ -102,28 +105,80 @@ class Target:
             self._link.close()
             self._link = None
 
-    def run(
-        self, implementation: Implementation, operation: Operation, inputs: Inputs, *, timed: bool
+    def begin(self) -> None:
+        """Makes the implementations forget every earlier call, and paints the stack."""
+        self._request("begin")
+        self._begun = True
+
+    def sample(
+        self,
+        implementation: Implementation,
+        operation: Operation,
+        inputs: Inputs,
+        warm_up: Inputs = (),
     ) -> Outcome:
-        """Raises CheckError if the implementation misbehaves, and leaves the target usable."""
-        verb = "time" if timed else "call"
-        reply = self._request(f"{verb} {implementation.label} {operation.name} {hex_words(inputs)}")
+        """One call; straight after one on `warm_up`, if a request has room for both.
+
+        Raises CheckError if the implementation misbehaves, and leaves the target usable.
+        """
+        if not self._begun:
+            self.begin()
+        start = f"sample {implementation.label} {operation.name}"
+        text = f"{start} {hex_words(warm_up + inputs)}"
+        if len(text) > MAX_REQUEST_BYTES:
+            text = f"{start} {hex_words(inputs)}"
+        try:
+            return self._sample(text, operation)
+        except RunawayError:
+            self.open()
+            raise
+
+    def peaks(self) -> tuple[int, int]:
+        """The bytes of stack and of heap that have been written since `begin`."""
+        reply = self._request("peaks")
+        return reply.number("stack"), reply.number("heap")
+
+    def _sample(self, text: str, operation: Operation) -> Outcome:
+        began = time.monotonic()
+        reply = self._call(text)
         if reply.error:
-            complaint = self._explain(reply, operation)
+            complaint = complaints.explain(reply, operation, self.image.elf, self._unpriced(reply))
             self._greet()
             raise CheckError(complaint)
-        count = reply.number("count")
-        instructions = count if self.source == "emulator" else None
-        if self.emulator:
-            self.emulator.check()
-            instructions = self.emulator.callee_instructions()
         answer = Answer(reply.outputs(), accepted=reply.number("status", 16) == 0)
-        return Outcome(answer, count, reply.number("stack"), instructions)
+        count = reply.number("count")
+        if self.emulator:
+            return self._witnessed(answer, count, self.emulator)
+        # The firmware sees a wrap on Cortex-A, but a Cortex-M keeps no trace of one.
+        waited = (time.monotonic() - began) * self.hello.number("clock_hz")
+        blind = self.source == "hardware" and "cortex-m" in self.image.board.manifest.features
+        if blind and waited >= COUNTER_RANGE:
+            raise CheckError("its reply took so long that the cycle counter may have wrapped")
+        return Outcome(answer, count, count if self.source == "emulator" else None)
 
-    def _request(self, text: str) -> Reply:
-        assert self._link
+    def _witnessed(self, answer: Answer, count: int, emulator: Renode) -> Outcome:
+        call = emulator.latest_call()
+        instructions = call.instructions - 1  # an empty function has the return too
+        if call.ticks >= COUNTER_RANGE:
+            raise CheckError(complaints.WRAPPED)
+        if call.set_pmu or (self.source == "emulator" and count != instructions):
+            raise CheckError(complaints.DISTURBED)
+        if call.stack_bytes > complaints.stack_size(self.image.elf):
+            raise CheckError(complaints.overflow(self.image.elf))
+        share = call.unverified_ticks / max(call.ticks, 1) if self.source == "model" else None
+        return Outcome(answer, count, instructions, share, call.stack_bytes)
+
+    def _unpriced(self, reply: Reply) -> str | None:
+        """The timing model stops the counter at an instruction for which it has no rule."""
+        if reply.error != "counter-stopped" or self.source != "model":
+            return None
+        address = self.emulator.take_unpriced() if self.emulator else None
+        return complaints.unpriced(self.image.elf, address)
+
+    def _call(self, text: str) -> Reply:
+        """A request in which the implementation runs, and so may be to blame."""
         try:
-            return self._link.request(text, self._access.timeout)
+            return self._request(text)
         except RestartedError as restart:
             if restart.cause in ("power", "pin"):
                 raise
@@ -132,88 +187,67 @@ class Target:
             raise CheckError(
                 "it hung, and the watchdog reset the board" if hung else "it reset the board"
             ) from None
-        except NoReplyError as silence:
-            reload = self._access.flash and not self.image.board.manifest.watchdog
-            if self.emulator or reload:
-                self.open()
-            else:
-                self._greet_or_blame(silence)
-            raise CheckError(
-                f"it hung: no reply within {self._access.timeout:g} s (see --timeout)"
-            ) from None
-        except CoreAbortedError:
-            self.open()
-            raise
-
-    def _greet_or_blame(self, silence: NoReplyError) -> None:
-        try:
-            self._greet()
         except NoReplyError:
-            raise silence from None
+            if self.emulator:
+                raise RunawayError("it left the firmware unable to answer") from None
+            if self.image.board.manifest.watchdog or not self._access.flash:
+                raise
+            self.open()
+            raise CheckError(f"it hung: no reply within {self._wait:g} s (see --timeout)") from None
+
+    @property
+    def _wait(self) -> float:
+        """For a reply. An emulator's calls are limited apart from this."""
+        return DEFAULT_TIMEOUT if self.emulator else self._access.timeout or DEFAULT_TIMEOUT
+
+    def _request(self, text: str) -> Reply:
+        assert self._link
+        reply = self._link.request(text, self._wait)
+        if reply.error == "not-begun":  # the notice of a boot was lost
+            raise RestartedError(self._link.hello().text("reset"))
+        return reply
 
     def _greet(self) -> None:
         assert self._link
-        self.hello = hello = self._link.hello(BOOT_SECONDS if self.emulator else HELLO_SECONDS)
-        if self.emulator:
-            self.emulator.check()
+        self._begun = False
+        self.hello = hello = self._link.hello()
         if hello.number("protocol") != PROTOCOL:
             raise ToolError(
                 f"the firmware speaks protocol {hello.text('protocol')}, not {PROTOCOL}; "
                 "flash it again"
             )
         identity = hello.number("image", 16)
-        matching = [image for image in self._candidates if image.identity == identity]
-        if not matching:
-            wanted = self._candidates[0]
-            raise WrongImageError(
+        candidates = itertools.chain([self.image], self._others)
+        if not (matching := next((each for each in candidates if each.identity == identity), None)):
+            wanted = self.image
+            raise ToolError(
                 f"wrong image on {self._link.port}: it runs {identity:08x} for "
                 f"{hello.text('board')} at {self.clock_mhz} MHz, and this command needs "
                 f"{wanted.identity:08x} for {wanted.board.name}. Check --board and --port, and "
                 "flash it with the same options (or leave out --no-flash)."
             )
-        self.image = matching[0]
+        self.image = matching
         if self.image.clock_mhz not in (None, self.clock_mhz):
             raise ToolError(f"the core runs at {self.clock_mhz} MHz, not {self.image.clock_mhz}")
         if hello.text("counter") != "moves":
             raise ToolError(f"the cycle counter does not run on this {self.source} target")
-
-    def _explain(self, reply: Reply, operation: Operation) -> str:
-        elf = self.image.elf
-        names = {str(n): each.name for n, each in enumerate(operation.arguments, start=1)}
-        arguments = [names.get(n, "?") for n in reply.values("argument")]
-        match reply.error, reply.values("cause"):
-            case ("stack-overflow", _) | ("fault", ["stack-overflow"]):
-                size = elf.value("ld_call_stack_top") - elf.value("ld_call_stack_bottom")
-                return f"it overflowed its stack of {size // 1024} KiB"
-            case "fault", [cause]:
-                when = "at or shortly before" if cause == "bus-fault" else "at"  # may be imprecise
-                return f"it faulted: {cause} {when} {elf.locate(reply.number('pc', 16))}"
-            case "buffer-overrun", _:
-                return f"it overran the buffer `{arguments[0]}`"
-            case "input-modified", _:
-                return f"it changed its input `{arguments[0]}`"
-            case "register-clobbered", _:
-                return f"it clobbered the callee-saved register {reply.text('register')}"
-            case "counter-stopped", _ if self.source == "model":
-                if self.emulator and (address := self.emulator.take_unpriced()):
-                    return (
-                        f"the timing model cannot price `{elf.instructions.get(address, '?')}` in "
-                        f"{elf.locate(address)}; --no-model counts instructions instead"
-                    )
-                return "it stopped the counter, or ran an instruction that the model cannot price"
-            case "counter-stopped", _:
-                return "it stopped the cycle counter"
-        raise ToolError(f"the firmware refused a request: {' '.join(reply.words)}")
+        if self.emulator:
+            self.emulator.check()
+            watched = self.image.board.manifest.watchdog
+            usual = DEFAULT_TIMEOUT if watched else DEFAULT_UNWATCHED_SECONDS
+            hertz = hello.number("clock_hz")
+            seconds = min(self._access.timeout or usual, 2 * COUNTER_RANGE / hertz)
+            late = f"it hung: no return within {seconds:.3g} s of emulated time (see --timeout)"
+            self.emulator.limit_calls(seconds * hertz, late)
 
 
 @contextmanager
-def connect(candidates: Sequence[Image], access: Access) -> Iterator[Target]:
+def connect(candidates: Iterable[Image], access: Access) -> Iterator[Target]:
     with ExitStack() as cleanup:
-        emulator = None
+        target = Target(candidates, access)
         if not access.port:
-            emulator = Renode(candidates[0], model=access.model, trace=access.trace)
-            cleanup.callback(emulator.close)
-        target = Target(candidates, access, emulator)
+            target.emulator = Renode(target.image, model=access.model, trace=access.trace)
+            cleanup.callback(target.emulator.close)
         cleanup.callback(target.close)
         target.open()
         yield target

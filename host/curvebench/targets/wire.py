@@ -17,11 +17,13 @@ from curvebench.errors import ToolError
 PROTOCOL = 1
 BAUD = 115200
 MAX_LINE_BYTES = 10240
+MAX_REQUEST_BYTES = MAX_LINE_BYTES - 20  # less a sequence number and a checksum
 HELLO_SECONDS = 8.0
 ATTEMPTS = 3
 _POLL_SECONDS = 0.05
 _QUIET_SECONDS = 0.05
-_GARBLED_REQUEST = ("bad-checksum", "bad-character", "bad-sequence-number")
+_GARBLED_REQUEST = ("bad-checksum", "bad-character", "bad-sequence-number", "line-too-long")
+_BOOT = re.compile(rb"boot protocol=.* reset=(\w+)")
 
 
 def hex_words(values: Iterable[bytes]) -> str:
@@ -34,7 +36,7 @@ def frame(body: str) -> bytes:
 
 
 class NoReplyError(ToolError):
-    """The deadline passed."""
+    """The deadline passed, and the firmware does not answer `hello` either."""
 
 
 class RestartedError(ToolError):
@@ -75,20 +77,26 @@ class Reply:
 
 
 class Link:
-    """One request at a time. `watch` is called while waiting, and may raise to end the wait."""
+    """One request at a time. Every wait is measured on `clock`, which may raise to end it."""
 
-    def __init__(self, port: str, watch: Callable[[], None] = lambda: None) -> None:
+    def __init__(
+        self,
+        port: str,
+        clock: Callable[[], float] = time.monotonic,
+        write_seconds: float = HELLO_SECONDS,
+    ) -> None:
         self.port = port
-        self._watch = watch
+        self._clock = clock
+        self._boot_cause: str | None = None  # if one was announced since the latest request began
         self._pending = b""
         self._ignored = b""
         # A reply left over from an earlier run must not pass for one of ours.
         self._sequence = 100_000 + secrets.randbelow(400_000)
         # pyserial's RFC 2217 client refuses a limit on writes; its socket has one of its own.
-        write_seconds = None if port.lower().startswith("rfc2217://") else HELLO_SECONDS
+        limit = None if port.lower().startswith("rfc2217://") else write_seconds
         try:
             self._serial = serial.serial_for_url(
-                port, BAUD, timeout=_POLL_SECONDS, write_timeout=write_seconds, exclusive=True
+                port, BAUD, timeout=_POLL_SECONDS, write_timeout=limit, exclusive=True
             )
         except (OSError, ValueError) as error:
             reason = os.strerror(number) if (number := getattr(error, "errno", 0)) else error
@@ -100,58 +108,78 @@ class Link:
     def close(self) -> None:
         self._serial.close()
 
-    def hello(self, seconds: float = HELLO_SECONDS) -> Reply:
+    def hello(self) -> Reply:
         """Finds the start of a line on both sides, through stale bytes and boot notices."""
-        deadline = time.monotonic() + seconds
+        deadline = self._clock() + HELLO_SECONDS
         self._ignored = b""
         patience = 0.25
-        while (left := deadline - time.monotonic()) > 0:
+        while (left := deadline - self._clock()) > 0:
             self._end_line(deadline)
+            self._sequence += 1
             try:
-                reply = self._exchange("hello", min(patience, left))
+                reply = self._exchange(self._sequence, "hello", min(patience, left))
                 if reply and not reply.error:
                     return reply
-                time.sleep(_POLL_SECONDS)
             except (NoReplyError, RestartedError):
                 patience = min(2 * patience, 4)
-        raise NoReplyError(self._diagnose(seconds))
+        raise NoReplyError(self._diagnose(HELLO_SECONDS))
 
     def request(self, text: str, seconds: float) -> Reply:
+        """Tries again whatever is lost or corrupted, for as long as the board has not reset.
+
+        The number stays the same, so that the firmware can tell a repeat from a new request.
+        """
+        self._sequence += 1
+        sequence, self._boot_cause = self._sequence, None
         for _ in range(ATTEMPTS):
-            self._ignored = b""
-            reply = self._exchange(text, seconds)
-            if reply and reply.error not in _GARBLED_REQUEST:
-                return reply
-            self.hello()
+            self._ignored, silence = b"", None
+            try:
+                reply = self._exchange(sequence, text, seconds)
+                if reply and reply.error not in _GARBLED_REQUEST:
+                    return reply
+            except NoReplyError as error:
+                silence = error
+            try:
+                self.hello()
+            except NoReplyError as error:
+                raise silence or error from None
+            if self._boot_cause:
+                raise RestartedError(self._boot_cause)
+        slow = f", or --timeout if a call takes more than {seconds:g} s" if silence else ""
         raise ToolError(
-            f"{ATTEMPTS} messages in a row were corrupted on {self.port}. "
-            "Check the wiring, and above all the ground wire."
+            f"{ATTEMPTS} messages in a row were lost or corrupted on {self.port}. "
+            f"Check the wiring, and above all the ground wire{slow}."
         )
 
     def _end_line(self, deadline: float) -> None:
         """Firmware that held part of a line answers it now, and hears nothing meanwhile."""
         self._write(b"\n")
-        quiet = time.monotonic() + _QUIET_SECONDS
-        while time.monotonic() < min(quiet, deadline):
+        quiet = self._clock() + _QUIET_SECONDS
+        while self._clock() < min(quiet, deadline):
             if self._read():
-                quiet = time.monotonic() + _QUIET_SECONDS
-        self._ignored = (self._ignored + self._pending)[-400:]
+                quiet = self._clock() + _QUIET_SECONDS
+        self._pass_over(self._pending)
         self._pending = b""
 
-    def _exchange(self, text: str, seconds: float) -> Reply | None:
+    def _pass_over(self, data: bytes) -> str | None:
+        """Returns the cause of the boot that the data announces, if it does."""
+        self._ignored = (self._ignored + data)[-400:]
+        if boot := _BOOT.search(data):
+            self._boot_cause = boot[1].decode()
+        return self._boot_cause if boot else None
+
+    def _exchange(self, sequence: int, text: str, seconds: float) -> Reply | None:
         """None if the request or its reply was corrupted on the way."""
-        self._sequence += 1
-        self._write(frame(f"{self._sequence} {text}"))
-        prefix = b"%d " % self._sequence
-        for line in self._lines(time.monotonic() + seconds):
+        self._write(frame(f"{sequence} {text}"))
+        prefix = b"%d " % sequence
+        for line in self._lines(self._clock() + seconds):
             body = line.rpartition(b" *")[0]
             intact = body.isascii() and frame(body.decode()) == line + b"\n"
+            if cause := self._pass_over(line + b"\n"):
+                raise RestartedError(cause)
             if line.startswith(prefix):
                 words = tuple(body.decode().split()[1:]) if intact else ()
                 return Reply(words) if words else None
-            self._ignored = (self._ignored + line + b"\n")[-400:]
-            if boot := re.search(rb"^boot protocol=.* reset=(\w+)", line):
-                raise RestartedError(boot[1].decode())
             if text == "hello":
                 continue
             damaged = not intact and re.search(rb" \*[0-9a-f]{8}$", line)
@@ -163,21 +191,24 @@ class Link:
         raise NoReplyError(self._diagnose(seconds))
 
     def _lines(self, deadline: float) -> Iterator[bytes]:
-        while time.monotonic() < deadline:
-            line, newline, rest = self._pending.partition(b"\n")
-            if newline:
-                self._pending = rest
-                yield line.rstrip(b"\r")
-                continue
+        """What has arrived is read before the deadline is believed: this process may have been
+        the one that was held up."""
+        late = False
+        while True:
+            while b"\n" in self._pending:
+                line, _, self._pending = self._pending.partition(b"\n")
+                if line:
+                    yield line
+            if late:
+                return
+            late = self._clock() >= deadline
             self._read()
 
     def _read(self) -> bool:
-        """Whether anything arrived."""
+        """Whether anything arrived. Either half of a CR LF ends a line, so one may be lost."""
         with self._connection():
             arrived = self._serial.read(max(self._serial.in_waiting, 1))
-        self._pending = (self._pending + arrived)[-4 * MAX_LINE_BYTES :]
-        if not arrived:
-            self._watch()
+        self._pending = (self._pending + arrived.replace(b"\r", b"\n"))[-4 * MAX_LINE_BYTES :]
         return bool(arrived)
 
     def _write(self, data: bytes) -> None:
@@ -191,7 +222,7 @@ class Link:
         except serial.SerialTimeoutException:
             raise NoReplyError(f"{self.port} accepts no data") from None
         except (OSError, termios.error) as error:
-            self._watch()
+            self._clock()
             raise ToolError(f"lost {self.port}; was the board unplugged? ({error})") from None
 
     def _diagnose(self, seconds: float) -> str:

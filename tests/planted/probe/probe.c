@@ -24,6 +24,14 @@ void poke(const struct write writes[8])
     }
 }
 
+/* How often it has been called. */
+void count(uint32_t *calls)
+{
+    static uint32_t so_far;
+
+    *calls = ++so_far;
+}
+
 /* What the DWT counts over a short loop while some bits of a register are clear. */
 void ticks_without(uint32_t *ticks, const uint32_t address_and_bits[2])
 {
