@@ -10,7 +10,7 @@ import pytest
 
 from curvebench.boards import Audit, OpenOcd, all_boards
 from curvebench.build.audit import audit
-from curvebench.errors import CheckError
+from curvebench.errors import CheckError, ToolError
 from curvebench.targets import flashers
 from mock_board import MockBoard
 from support import BOARDS, assembly, curvebench, image_for, own_operation, plant, planted
@@ -87,6 +87,7 @@ def test_the_teensy_gets_intel_hex_and_a_prompt(flasher):
         ("stm32f401", "Error: open failed", "ST-LINK"),
         ("stm32f401", "LIBUSB_ERROR_ACCESS", "udev"),
         ("teensy32", "Unable to open device", "data cable"),
+        ("teensy32", "Found device but unable to open", 'ATTRS{idVendor}=="16c0"'),
         ("zynq7000", "Error: no device found", "U-Boot"),
         ("imx8m", "Error: No J-Link device found", "U-Boot"),
     ],
@@ -97,11 +98,40 @@ def test_a_failed_flasher_shows_its_output_and_a_remedy(flasher, board, output, 
     assert remedy in done.err.partition("Likely remedy:")[2]
 
 
-def test_a_flasher_that_waits_for_ever(flasher, monkeypatch):
-    assert flashers.FLASH_SECONDS < 30
-    monkeypatch.setattr(flashers, "FLASH_SECONDS", 0.5)
-    flasher("echo Waiting for Teensy device; exec sleep 100")
-    curvebench("flash", "--board", "teensy32", *CHOICE).failed(3, "did not finish", "Waiting for")
+def flash_within(board, **limits):
+    built = image(board)
+    manifest = built.board.manifest
+    changed = manifest.model_copy(update={"flasher": manifest.flasher.model_copy(update=limits)})
+    flashers.flash(dataclasses.replace(built.board, manifest=changed), built.elf)
+
+
+def test_the_wait_for_the_button_is_no_part_of_the_load(flasher, tmp_path):
+    flasher(f"echo Waiting for Teensy device; sleep 3; echo Found HalfKay; : > '{tmp_path}/loaded'")
+    flash_within("teensy32", seconds=2)
+    assert (tmp_path / "loaded").exists()
+
+
+@pytest.mark.parametrize(
+    ("board", "output", "limit", "message"),
+    [
+        ("stm32f401", "Programming", "seconds", "did not finish in 0.5 s.*ST-LINK"),
+        ("teensy32", "Waiting for Teensy", "button_seconds", "no button pressed in 0.5 s.*cable"),
+        ("teensy32", "Found HalfKay Bootloader", "seconds", "did not finish in 0.5 s.*HalfKay"),
+        ("teensy32", "Unable to claim interface, check USB permissions", "seconds", "over SSH"),
+    ],
+)
+def test_a_flasher_that_waits_for_ever(flasher, board, output, limit, message):
+    flasher(f"echo {output}; exec sleep 100")
+    with pytest.raises(ToolError, match=f"(?s){message}"):
+        flash_within(board, **{limit: 0.5})
+
+
+def test_a_missing_teensy_loader(tmp_path):
+    elf = image("teensy32").elf.path
+    for tool in ("objcopy", "objdump"):
+        (tmp_path / f"arm-none-eabi-{tool}").symlink_to(shutil.which(f"arm-none-eabi-{tool}"))
+    done = curvebench("flash", "--board", "teensy32", "--elf", elf, PATH=tmp_path)
+    done.failed(3, "cannot run teensy_loader_cli", "make setup")
 
 
 def test_the_openocd_script_can_be_replaced(flasher, tmp_path):

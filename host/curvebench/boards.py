@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import Field, PositiveFloat
 
 from curvebench.documents import Section, read_manifest
 from curvebench.errors import UsageError, unknown_name
@@ -47,6 +47,7 @@ class Renode(Section):
 class Flasher(Section):
     remedy: str
     prompt: str | None = None
+    seconds: PositiveFloat = 25  # for the load itself
 
 
 class OpenOcd(Flasher):
@@ -57,6 +58,7 @@ class OpenOcd(Flasher):
 class TeensyLoader(Flasher):
     tool: Literal["teensy_loader_cli"]
     mcu: str
+    button_seconds: PositiveFloat = 600  # a person may be away when the next image falls due
 
 
 class BoardManifest(Section):
