@@ -23,7 +23,8 @@ QUICK = ["stm32f401", "zynq7000"]
     params=[b if b in QUICK else pytest.param(b, marks=pytest.mark.full) for b in RECEIVERS],
 )
 def board(request):
-    with session(request.param, ["misbehaving", "probe"]) as s:
+    with_wait_states = {"stm32f401": [84], "teensy32": [72]}.get(request.param, [])
+    with session(request.param, ["misbehaving", "probe"], with_wait_states) as s:
         yield s
 
 
