@@ -15,7 +15,7 @@ RECEIVERS = {
     "zynq7000": (64, 0xE0001014, 1 << 5),
     "imx8m": (32, 0x30860098, 1 << 1),
 }
-QUICK = ["stm32f401", "zynq7000"]
+QUICK = ["stm32f401"]
 
 
 @pytest.fixture(
