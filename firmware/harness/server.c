@@ -180,7 +180,11 @@ static void serve_selftest(void)
         if (!operation->known_inputs)
             continue;
         platform_reset_units();
-        invoke_on_fresh_stack(operation, operation->known_inputs, WARM_UP_SAME);
+        invoke_on_fresh_stack(operation, operation->known_inputs, WARM_UP_NONE);
+        if (!result.error) { /* that warmed the caches, and the callee must not remember it */
+            platform_reset_units();
+            invoke(&result, operation, operation->known_inputs, WARM_UP_NONE);
+        }
         if (!result.error && !gives_known_answer(operation))
             result.error = "wrong-answer";
 

@@ -20,44 +20,54 @@ _DRAWS = 8  # in search of an input that differs
 class Measurement:
     message_bytes: int
     outcomes: list[Outcome] = field(default_factory=list)
+    counts: list[int] = field(default_factory=list)  # of those
     first_call: int | None = None
     stack_bytes: int = 0
     heap_bytes: int = 0
     accepts: list[str] | None = None  # the bad inputs that it took; None if none was tried
 
-    @property
-    def counts(self) -> list[int]:
-        return [outcome.count for outcome in self.outcomes]
-
 
 class _Series:
     """Calls that start from the implementation's state at boot, and time no input twice."""
 
-    def __init__(self, subject: Subject, sampling: Sampling, unlike: Inputs) -> None:
-        """The first call is a warm-up, unless the operation has no other input than `unlike`."""
-        self._subject = subject
-        random = sampling.random(subject.operation, "warm-up")
-        draws = (subject.operation.sample(random, sampling.message_bytes) for _ in range(_DRAWS))
-        self._warm_up = next((inputs for inputs in draws if inputs != unlike), None)
-        self.seen = {self._warm_up}
-        subject.target.begin()
-        self.first = None if self._warm_up is None else subject.checked_call(self._warm_up)
+    def __init__(self, subject: Subject, sampling: Sampling, into: Measurement) -> None:
+        self._subject, self._sampling, self._into = subject, sampling, into
+        self._seen: set[Inputs] = set()
+        self._warm_up: Inputs | None = None
 
-    def time(self, inputs: Inputs) -> Outcome:
-        self.seen.add(inputs)
-        short = self.first and self.first.count < SHORT_CALL
-        outcome = self._subject.checked_call(inputs, self._warm_up if short else None)
-        self.first = self.first or outcome
-        return outcome
+    def time(self, inputs: Inputs) -> None:
+        if inputs in self._seen:
+            self.finish()
+        if not self._seen:
+            self._begin(inputs)
+        self._seen.add(inputs)
+        outcome = self._call(inputs, self._warm_up)
+        self._into.outcomes.append(outcome)
+        self._into.counts.append(outcome.count)
 
-    def finish(self, measurement: Measurement) -> None:
-        assert self.first
+    def finish(self) -> None:
         stack, heap = self._subject.target.peaks()
-        pointers = (outcome.stack_bytes for outcome in (self.first, *measurement.outcomes))
-        measurement.stack_bytes = max(measurement.stack_bytes, stack, *pointers)
-        measurement.heap_bytes = max(measurement.heap_bytes, heap)
-        if measurement.first_call is None:
-            measurement.first_call = self.first.count
+        self._into.stack_bytes = max(self._into.stack_bytes, stack)
+        self._into.heap_bytes = max(self._into.heap_bytes, heap)
+        self._seen.clear()
+
+    def _begin(self, unlike: Inputs) -> None:
+        """Makes a first call on other inputs, unless the operation has no others."""
+        operation, sampling = self._subject.operation, self._sampling
+        self._subject.target.begin()
+        random = sampling.random(operation, "warm-up")
+        draws = (operation.sample(random, sampling.message_bytes) for _ in range(_DRAWS))
+        self._warm_up = None
+        if other := next((inputs for inputs in draws if inputs != unlike), None):
+            self._seen.add(other)
+            self._warm_up = other if self._call(other).count < SHORT_CALL else None
+
+    def _call(self, inputs: Inputs, warm_up: Inputs | None = None) -> Outcome:
+        outcome = self._subject.checked_call(inputs, warm_up)
+        self._into.stack_bytes = max(self._into.stack_bytes, outcome.stack_bytes)
+        if self._into.first_call is None:
+            self._into.first_call = outcome.count
+        return outcome
 
 
 def _accepted(subject: Subject, sampling: Sampling, valid: Inputs) -> list[str] | None:
@@ -95,16 +105,11 @@ def measure(
         raise CheckError(f"it can pause or set the cycle counter, with {place}")
     random = sampling.random(operation)
     measurement = Measurement(sampling.message_bytes)
-    inputs = operation.sample(random, sampling.message_bytes)
-    series = _Series(subject, sampling, inputs)
-    measurement.outcomes.append(series.time(inputs))
-    while not enough(measurement.counts):
+    series = _Series(subject, sampling, measurement)
+    while not (measurement.counts and enough(measurement.counts)):
         inputs = operation.sample(random, sampling.message_bytes)
-        if inputs in series.seen:
-            series.finish(measurement)
-            series = _Series(subject, sampling, inputs)
-        measurement.outcomes.append(series.time(inputs))
-    series.finish(measurement)
+        series.time(inputs)
+    series.finish()
     if try_bad_inputs:
         measurement.accepts = _accepted(subject, sampling, inputs)
     return measurement

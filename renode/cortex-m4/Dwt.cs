@@ -21,7 +21,7 @@ namespace Antmicro.Renode.Peripherals.Curvebench
 
         // Renode's NVIC forgets DEMCR, and its SysTick follows virtual time, so this peripheral keeps
         // both. Call once, after registration.
-        public void TakeOverDemcr()
+        public void TakeOverFromNvic()
         {
             machine.SystemBus.SetHookBeforePeripheralWrite<uint>(nvic, WriteSystem);
             machine.SystemBus.SetHookAfterPeripheralRead<uint>(nvic, ReadSystem);

@@ -163,8 +163,7 @@ def _build(source: Path, target: str, toolchain: str, library: Library) -> None:
         run(["make", "-j2", "-C", tree / "lib" / target, *tools], env=environment)
         archive = library.archive
         shutil.rmtree(archive.parent, ignore_errors=True)
-        # With new times, so that whatever was compiled against damaged headers is stale.
-        shutil.copytree(tree / "include", library.include, copy_function=shutil.copy)
+        shutil.copytree(tree / "include", library.include)
         shutil.copy(tree / "lib" / archive.name, archive.with_suffix(".draft"))
         archive.with_suffix(".draft").replace(archive)
         library.seal.write_bytes(_built_hash(library))
