@@ -74,6 +74,7 @@ def test_the_manuals_gate_fails_on_a_fault_that_only_a_known_answer_shows(tmp_pa
         source = f"""
             #define cb_sha256_block real
             #include "{ROOT}/firmware/crypto/hash/portable/sha256_block.c"
+            #include "{ROOT}/firmware/crypto/hash/sha256_constants.h"
             void block(uint32_t *state, const uint8_t *data) {{
                 uint32_t wrong = state[0] == 0x6a09e667;
                 real(state, data);
