@@ -96,6 +96,9 @@ OTHERS = {
     "system": "mrs r2, primask",
     "exclusive": "ldrex r2, [r1]",
     "fault": "udf #0",
+    # Pauses the counter and SysTick alike, for 300 cycles.
+    "pause_both": "ldr r0, =0xE0001000; ldr r1, =0xE000E010; movs r2, #0; movs r3, #5; nop;"
+    "str r2, [r0]; str r2, [r1]; .rept 300; nop; .endr; str r3, [r0]; str r3, [r1]",
 }
 UNOPTIMISED = """
 #pragma GCC optimize("O0")
@@ -156,6 +159,13 @@ def test_an_instruction_without_a_rule_is_an_error(board, operation, text):
     with pytest.raises(CheckError, match=f"cannot price `{text}.* in {operation} .*--no-model"):
         board.call(operation)
     assert board.call("snippet0").count == 4
+
+
+def test_renode_sees_a_pause_that_the_firmware_cannot(board):
+    label = board.subject("pause_both").unit.implementation.label
+    assert not board.target._request(f"call {label} pause_both 00000000").error
+    with pytest.raises(CheckError, match="it paused or set the cycle counter"):
+        board.call("pause_both")
 
 
 def test_code_in_ram_is_unverified_and_its_divisions_take_the_longest(board):

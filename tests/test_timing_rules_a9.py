@@ -138,6 +138,7 @@ OVERLAPS = [
 FAR = ".rept 30; mul r1, r1, r1; .endr; .rept 100; mov r2, #0; .endr"
 UNPRICED = {
     "exclusive": ("ldrex r2, [r0]", "ldrex"),
+    "after_pmcr": ("mrc p15, 0, r1, c9, c12, 0; ldrex r2, [r0]", "ldrex"),
     "root": ("vsqrt.f64 d0, d1", "vsqrt"),
     "system": ("mrc p15, 0, r1, c0, c0, 0", "mrc"),
 }

@@ -24,7 +24,7 @@ namespace Antmicro.Renode.Peripherals.Curvebench
         public bool Branches;
         public int Guards;              // IT: how many instructions it makes conditional
         public int ReadsCounter = None; // the register that receives PMCCNTR
-        public bool ControlsCounter;    // it reads or writes PMCR
+        public bool ReadsControl, WritesControl; // PMCR
 
         public const int None = -1;
     }
@@ -63,7 +63,7 @@ namespace Antmicro.Renode.Peripherals.Curvebench
                 return new Instruction { ReadsCounter = conditional ? Instruction.None : (int)(encoding >> 12 & 15) };
             }
             if ((encoding & 0xFFEF0FFF) == McrPmcr) {
-                return new Instruction { ControlsCounter = true };
+                return new Instruction { ReadsControl = (encoding & Mrc) != 0, WritesControl = (encoding & Mrc) == 0 };
             }
             var bytes = BitConverter.GetBytes(thumb && encoding > 0xFFFF ? BitOperations.RotateLeft(encoding, 16) : encoding);
             return cpu.Disassembler.TryDisassembleInstruction(0, bytes, thumb ? 1u : 0u, out var result)
@@ -140,7 +140,7 @@ namespace Antmicro.Renode.Peripherals.Curvebench
             return list == null ? 1 : list.HoldsWords ? list.Registers.Length / 2 + 1 : list.Registers.Length;
         }
 
-        private const uint Always = 14;
+        private const uint Always = 14, Mrc = 1 << 20;
         private const uint MrcPmccntr = 0xEE190F1D, McrPmcr = 0xEE090F1C; // the same in ARM and Thumb
 
         private readonly TranslationCPU cpu;

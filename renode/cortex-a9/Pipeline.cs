@@ -57,9 +57,9 @@ namespace Antmicro.Renode.Peripherals.Curvebench
                     Cycles++;
                     Empty();
                     pmu.Read(instruction.ReadsCounter, Cycles);
-                } else if (instruction.ControlsCounter) {
+                } else if (instruction.WritesControl) {
                     pmu.EndMeasurement();
-                } else {
+                } else if (!instruction.ReadsControl) {
                     pmu.StopAtUnpriced(block.Addresses[i], block.Encodings[i]);
                 }
             }

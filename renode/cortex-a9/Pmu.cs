@@ -28,7 +28,7 @@ namespace Antmicro.Renode.Peripherals.Curvebench
             measuring = true;
         }
 
-        // A measurement lasts from a reading of the counter to the next access to PMCR.
+        // A measurement lasts from a reading of the counter to the next write to PMCR.
         public void EndMeasurement() => measuring = false;
 
         // A count that would hold a guess is withheld: the firmware finds its counter stopped.

@@ -30,6 +30,7 @@ DEFAULT_TIMEOUT = 15.0  # above the slowest that a board's watchdog can be
 # For an emulated Cortex-A, which has no watchdog, and of which a second takes about a minute.
 DEFAULT_UNWATCHED_SECONDS = 1.0
 COUNTER_RANGE = 1 << 32
+_MODEL_SLACK = 64  # more than the return and a pipeline's overlap, which the count leaves out
 
 
 @dataclass(frozen=True)
@@ -161,11 +162,13 @@ class Target:
         instructions = call.instructions - 1  # an empty function has the return too
         if call.ticks >= COUNTER_RANGE:
             raise CheckError(complaints.WRAPPED)
-        if call.set_pmu or (self.source == "emulator" and count != instructions):
+        modelled = self.source == "model"
+        agrees = count > call.ticks - _MODEL_SLACK if modelled else count == instructions
+        if call.set_pmu or not agrees:
             raise CheckError(complaints.DISTURBED)
         if call.stack_bytes > complaints.stack_size(self.image.elf):
             raise CheckError(complaints.overflow(self.image.elf))
-        share = call.unverified_ticks / max(call.ticks, 1) if self.source == "model" else None
+        share = call.unverified_ticks / max(call.ticks, 1) if modelled else None
         return Outcome(answer, count, instructions, share, call.stack_bytes)
 
     def _unpriced(self, reply: Reply) -> str | None:
