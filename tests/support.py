@@ -99,6 +99,12 @@ def wait_until(condition, seconds=30):
         time.sleep(0.05)
 
 
+def read_line(port):
+    """The collector takes a reply at its CR, and may leave the LF to the port's next reader."""
+    line = port.readline()
+    return port.readline() if line == b"\n" else line
+
+
 def read_rows(path):
     return json.loads(path.read_text())["results"]
 

@@ -10,7 +10,7 @@ import serial
 
 from curvebench.errors import CheckError
 from curvebench.targets.wire import MAX_LINE_BYTES, frame
-from support import BOARDS, session
+from support import BOARDS, read_line, session
 
 
 @pytest.fixture(scope="module", params=BOARDS)
@@ -34,7 +34,7 @@ class Terminal:
         self.port.write(data)
         lines = []
         while not lines or not re.match(r"(\d+ )?(ok|error)\b", lines[-1]):
-            line = self.port.readline()
+            line = read_line(self.port)
             assert line.endswith(b"\r\n"), lines
             lines.append(line.decode("ascii").strip())
         return lines

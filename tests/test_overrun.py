@@ -6,7 +6,7 @@ import pytest
 import serial
 
 from curvebench.targets.wire import MAX_LINE_BYTES, frame
-from support import session
+from support import read_line, session
 
 # The bytes that the receiver holds, the register with its overrun flag, and the flag.
 RECEIVERS = {
@@ -44,16 +44,16 @@ def test_the_longest_line_arrives_intact(port):
     request = frame("7 hello".ljust(MAX_LINE_BYTES - 10))
     assert len(request) == MAX_LINE_BYTES + 1
     port.write(request)
-    assert port.readline().startswith(b"7 ok ")
+    assert read_line(port).startswith(b"7 ok ")
 
 
 def test_during_a_reply_only_what_fits_the_receiver_is_kept(board, port):
     """With a byte more or a byte less, the second request would not be `hello`."""
     depth, _, _ = RECEIVERS[board.board]
     back_to_back(board, b"hello\n" + b"h".rjust(depth) + b"###")
-    assert port.readline().startswith(b"ok protocol=")
+    assert read_line(port).startswith(b"ok protocol=")
     port.write(b"ello\n")
-    assert port.readline().startswith(b"ok protocol=")
+    assert read_line(port).startswith(b"ok protocol=")
 
 
 def test_an_overrun_sets_the_flag_until_it_is_cleared(board, port):
@@ -63,20 +63,20 @@ def test_an_overrun_sets_the_flag_until_it_is_cleared(board, port):
         board.poke((register, 4, flag))
         assert not board.word("peek", register) & flag
         back_to_back(board, b"hello\n" + b"\n" * (depth + 1))
-        port.readline()
+        read_line(port)
         assert board.word("peek", register) & flag
         board.poke((register, 4, flag))
     else:  # the firmware's next read clears it, so it is seen from inside the call
         for extra, expected in ((1, 0), (2, flag)):
             back_to_back(board, peek + b"\n" * extra)
-            assert int(re.search(rb"out=(..)", port.readline())[1], 16) & flag == expected
+            assert int(re.search(rb"out=(..)", read_line(port))[1], 16) & flag == expected
     assert not board.word("peek", register) & flag
 
 
 def test_a_count_is_the_same_after_an_overrun(board, port):
     usual = board.call("spin", timed=True).count
     back_to_back(board, b"time misbehaving spin 00000000\n" + b"\n" * 70)
-    assert f" count={usual} ".encode() in port.readline()
+    assert f" count={usual} ".encode() in read_line(port)
 
 
 def test_hello_straight_after_a_line_end_can_fail_for_ever(board, port):
@@ -84,14 +84,14 @@ def test_hello_straight_after_a_line_end_can_fail_for_ever(board, port):
     A receiver that holds all of `hello` is spared."""
     depth, _, _ = RECEIVERS[board.board]
     back_to_back(board, b"x\n" + frame("100001 hello"))
-    assert port.readline().startswith(b"error unknown-request")
+    assert read_line(port).startswith(b"error unknown-request")
     if depth > 1:
-        assert port.readline().startswith(b"100001 ok ")
+        assert read_line(port).startswith(b"100001 ok ")
         return
     for sequence in (200002, 300003, 400004):
         back_to_back(board, b"\n" + frame(f"{sequence} hello"))
         assert (
-            port.readline()
+            read_line(port)
             == frame(f"{sequence // 100000 - 1} error bad-sequence-number")[:-1] + b"\r\n"
         )
     assert board.target._link.hello().text("board") == board.board

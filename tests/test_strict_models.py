@@ -4,7 +4,7 @@ import pytest
 import serial
 
 from curvebench.errors import CheckError, ToolError
-from support import session, wait_until
+from support import read_line, session, wait_until
 
 DEMCR, TRCENA = 0xE000EDFC, 1 << 24
 DWT_CTRL, DWT_CYCCNT = 0xE0001000, 0xE0001004
@@ -87,7 +87,7 @@ def sent_around_the_gate(board):
     script = b"".join(word.to_bytes(4, "little") for word in writes).ljust(96, b"\0")
     with serial.Serial(board.target.emulator.port, timeout=30) as port:
         port.write(f"call probe poke {script.hex()}\n".encode())
-        return port.readline()
+        return read_line(port)
 
 
 def test_no_uart_without_its_clock_gate(cortex_m):
