@@ -7,8 +7,11 @@ import signal
 import pytest
 
 from curvebench.boards import find_board
+from curvebench.build.elf import Elf
+from curvebench.build.units import build_unit
 from curvebench.campaign import Sampling
 from curvebench.errors import CheckError
+from curvebench.implementations import load_implementation
 from curvebench.measure import measure
 from support import (
     BOARDS,
@@ -92,6 +95,21 @@ def test_static_ram_and_the_heap_are_in_the_tables(run, form):
 
 def test_code_marked_for_ram_counts_as_ram(run):
     assert run.rows["in_ram"]["static_bytes"] > run.rows["no_input"]["static_bytes"] + 8
+
+
+@pytest.mark.parametrize(
+    ("section", "in_ram"),
+    [
+        *((name, True) for name in (".RamFunc", ".ramtext", ".fastrun", ".code_in_ram", ".data.f")),
+        *((name, False) for name in (".text.parameters", ".boot")),
+    ],
+)
+def test_which_sections_are_for_ram(tmp_path, section, in_ram):
+    source = f'.section {section}, "ax"\n' + assembly(f="nop; bx lr")
+    each = load_implementation(plant(tmp_path / "mine", {"f.S": source}, own_operation("f")))
+    unit = build_unit(find_board("teensy32"), each, "speed", list(each.operations.values()))
+    assert (unit.static_bytes["f"], unit.flash_bytes["f"]) == (4 * in_ram, 4)
+    assert (".ram_code" in [s.name for s in Elf(unit.object, "").sections]) == in_ram
 
 
 def test_a_row_says_when_it_rests_on_unverified_rules(run):
