@@ -9,8 +9,7 @@ from curvebench.analysis.ct import secrets_for
 from curvebench.boards import find_board
 from curvebench.campaign import Sampling
 from curvebench.implementations import built_in_implementations
-from curvebench.operations import OPERATIONS
-from curvebench.report.summary import MAIN_OPERATIONS
+from curvebench.operations import MAIN_OPERATIONS, OPERATIONS
 from support import BOARDS, ONE_PER_PLATFORM, PLANTED, curvebench, plant, planted
 
 MAIN_WITH_SECRETS = [name for name in MAIN_OPERATIONS if OPERATIONS[name].secret_bytes(32)]

@@ -60,10 +60,16 @@ def test_a_listing_ranks_and_gives_ratio_range_and_time(run):
 def test_a_row_has_what_a_product_is_chosen_by(run):
     rows = [row(static_bytes=100, timing="secret-addresses", validates=False)]
     path = run(*rows, context=context_for(rows, {"licence": "GPL-3.0", "requires": ["fpu"]}))
-    assert tables(path)["all-stm32f401-24"].rows[0][-7:] == (
-        *("400", "2,000", "500"),
+    assert tables(path)["all-stm32f401-24"].rows[0][-8:] == (
+        *("400", "100", "2,000", "500"),
         *("GPL-3.0", "yes", "no", "branches only"),
     )
+
+
+def test_validation_that_was_not_observed_is_called_declared(run):
+    rows = [row(1, validates=True), row(2, impl="two", validates=True, accepts=[])]
+    columns = {each.title: each.cells for each in tables(run(*rows))["all-stm32f401-24"].columns}
+    assert columns["Validates"] == ["declared", "yes"]
 
 
 def test_no_column_mixes_kinds_of_figure(run):

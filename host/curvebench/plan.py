@@ -184,10 +184,10 @@ def _images(harness: Harness, selection: Selection, opt: str, report: Report) ->
 def build_images(selection: Selection, report: Report) -> list[Image]:
     setups = selection.setups()
     chosen = selection.implementations()  # refuses a mistyped name before anything is built
-    for place in selection.impl_dirs:
-        theirs = load_implementation(place)
-        if not any((e.directory, e.name) == (theirs.directory, theirs.name) for e in chosen):
-            console.note(f"Left out {theirs.name}: --only and --variant choose nothing of it")
+    theirs = [load_implementation(place).name for place in selection.impl_dirs]
+    for name in dict.fromkeys([*selection.impls, *theirs]):
+        if all(each.name != name for each in chosen):
+            console.note(f"Left out {name}: --only and --variant choose nothing of it")
     images: list[Image] = []
     with console.progress("Building", len(setups)) as begin:
         for board, clock in setups:

@@ -51,6 +51,11 @@ def _accepted(figures: list[Figure]) -> list[str]:
     return [f"In {', '.join(ops)}, {who} accepts {what}." for (who, what), ops in found.items()]
 
 
+def _validates(row: Row) -> str:
+    """A row without `accepts` was sent no bad input, and has its manifest's word."""
+    return "declared" if row.validates and row.accepts is None else _ANSWERS[row.validates]
+
+
 def _needs_fpu(figure: Figure) -> bool | None:
     return bool(_FPU_FEATURES.intersection(figure.build.requires)) if figure.build else None
 
@@ -61,7 +66,7 @@ def _for_choosing(figures: list[Figure]) -> list[Column]:
             numbers("RAM B", (_ram(figure.row) for figure in figures)),
             words("Licence", (figure.build.licence if figure.build else "" for figure in figures)),
             words("FPU", (_ANSWERS[_needs_fpu(figure)] for figure in figures)),
-            words("Validates", (_ANSWERS[figure.row.validates] for figure in figures)),
+            words("Validates", (_validates(figure.row) for figure in figures)),
             words("Constant time", (_TIMINGS[figure.row.timing] for figure in figures)),
         ]
     )
