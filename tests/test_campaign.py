@@ -3,7 +3,6 @@
 import json
 import re
 import threading
-from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from types import SimpleNamespace
 
@@ -78,7 +77,7 @@ def emulators(monkeypatch):
     def connect(images, _):
         running.append(images[0].board.name)
         try:
-            yield SimpleNamespace(image=images[0], sample=lambda *_: None)
+            yield SimpleNamespace(image=images[0])
         finally:
             running.remove(images[0].board.name)
 
@@ -117,9 +116,7 @@ def test_an_error_in_one_emulator_ends_the_others(emulators, error):
         if subject.position[0] == 0:
             wait_until(lambda: len(emulators) == 2)
             raise error
-        assert subject.cancelled.wait(timeout=30)
-        with pytest.raises(CancelledError):
-            subject.call(())
+        assert subject.target.cancelled.wait(timeout=30)
         stopped.append(subject.position)
 
     stopped = []

@@ -74,10 +74,12 @@ def test_the_search_for_sockets_finds_one():
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
 def test_renode_opens_no_socket_and_ends_with_the_command(tmp_path, number):
-    """It is stopped in the middle of a call that never returns."""
-    options = ["--board", "zynq7000", *planted("misbehaving"), "--only", "hang", "--timeout", 60]
-    with spawn("bench", *options, TMPDIR=tmp_path) as run:
-        assert any(line.startswith("Timing") for line in run.stderr)
+    """It is stopped in the middle of a call that would go on for minutes."""
+    boards = ["zynq7000", "imx8m"] if number == signal.SIGINT else ["zynq7000"]
+    options = [f"--board={board}" for board in boards] + planted("misbehaving")
+    with spawn("bench", *options, "--only=hang", "--timeout=60", "-j2", TMPDIR=tmp_path) as run:
+        for _ in boards:
+            assert any(line.startswith("Timing") for line in run.stderr)
         renode = processes_in(tmp_path)
         assert renode
         assert not any(map(network_sockets, renode))

@@ -4,9 +4,9 @@ import dataclasses
 import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import CancelledError, ThreadPoolExecutor, as_completed
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import nullcontext
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from random import Random
 
 from curvebench import console
@@ -46,7 +46,6 @@ class Subject:
     unit: Unit
     operation: Operation
     position: tuple[int, int] = (0, 0)  # in its campaign: which image, and which job on it
-    cancelled: threading.Event = field(default_factory=threading.Event)
 
     def __str__(self) -> str:
         return f"{self.operation.name} ({self.unit.title})"
@@ -56,8 +55,6 @@ class Subject:
         return f"{self.target.image.board.name} at {self.target.clock_mhz} MHz"
 
     def call(self, inputs: Inputs, warm_up: Inputs | None = None) -> Outcome:
-        if self.cancelled.is_set():
-            raise CancelledError
         return self.target.sample(self.unit.implementation, self.operation, inputs, warm_up or ())
 
     def mismatch(self, got: Answer, expected: Answer) -> str | None:
@@ -158,8 +155,9 @@ def visit_images(
     def work(number: int) -> None:
         image, jobs = agenda[number]
         with nullcontext(running) if running else connect([image], access) as target:
+            target.cancelled = cancelled
             for index, (unit, operation) in enumerate(jobs):
-                subject = Subject(target, unit, operation, (number, index), cancelled)
+                subject = Subject(target, unit, operation, (number, index))
                 with reporting:
                     begin(f"{image.board.name} {subject}")
                 try:

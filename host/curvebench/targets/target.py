@@ -1,8 +1,10 @@
 """A running image that has proved to be the right one, and that can be asked to run operations."""
 
 import itertools
+import threading
 import time
 from collections.abc import Iterable, Iterator
+from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 
@@ -68,6 +70,7 @@ class Target:
         self._access = access
         self._link: Link | None = None
         self._begun = False
+        self.cancelled = threading.Event()  # lets another thread end a wait for an emulator
 
     @property
     def source(self) -> Source:
@@ -93,7 +96,7 @@ class Target:
         self.close()
         if self.emulator:
             self.emulator.start()
-            self._link = Link(self.emulator.port, self.emulator.clock, FROZEN_SECONDS)
+            self._link = Link(self.emulator.port, self._emulated_seconds, FROZEN_SECONDS)
         else:
             assert self._access.port
             self._link = Link(self._access.port)  # before flashing: a wrong name costs nothing
@@ -138,6 +141,12 @@ class Target:
         """The bytes of stack and of heap that have been written since `begin`."""
         reply = self._request("peaks")
         return reply.number("stack"), reply.number("heap")
+
+    def _emulated_seconds(self) -> float:
+        assert self.emulator
+        if self.cancelled.is_set():
+            raise CancelledError
+        return self.emulator.clock()
 
     def _sample(self, text: str, operation: Operation) -> Outcome:
         began = time.monotonic()
