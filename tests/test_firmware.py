@@ -202,4 +202,4 @@ def test_a_store_to_nowhere_faults(board):
 
 
 def test_a_jump_to_nowhere_is_named(board):
-    assert "0x30000000" in complaint(board, "wild_jump")
+    assert re.match("it (jumped to|faulted).*0x30000000", complaint(board, "wild_jump"))

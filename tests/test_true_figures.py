@@ -58,6 +58,10 @@ def test_just_the_impossible_ones_lose_their_rows(run):
     assert run.failures["greedy"].startswith("it ran out of its heap of")
 
 
+def test_watching_the_stack_leaves_long_straight_code_alone(run):
+    assert run.rows["straight"]["instructions"] == 3002
+
+
 def test_no_input_is_timed_twice(run):
     remembers = run.rows["remembers"]
     assert len(set(remembers["digests"])) < len(remembers["samples"]) == SAMPLES

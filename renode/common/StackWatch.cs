@@ -12,6 +12,10 @@ namespace Antmicro.Renode.Peripherals.Curvebench
     {
         public static void Attach(TranslationCPU cpu, Action<ulong> moved)
         {
+            if (cpu is ARMv8A) {
+                // There the report takes one of the translator's 512 labels for each instruction of a block.
+                cpu.MaximumBlockSize = 128;
+            }
             Member("profiler").SetValue(cpu, new StackWatch(cpu, moved));
             ((Action<int>)Member("TlibEnableGuestProfiler").GetValue(cpu))(1);
         }

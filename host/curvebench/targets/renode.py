@@ -28,7 +28,7 @@ _FATAL = re.compile(
     r"silicon would not allow this.*|There was an error executing command|Could not compile"
     r"|Errors during compilation|Error E\d+:|No such command or device|Fatal error"
 )
-_ABORT = re.compile(r"CPU abort \[PC=(0x[0-9A-Fa-f]+)\]")
+_ABORT = re.compile(r"CPU abort \[PC=(0x[0-9A-Fa-f]+)\]: (.*)")
 _UNPRICED = re.compile(r"cannot price the instruction \w+ at (0x\w+)")
 
 
@@ -112,7 +112,9 @@ class Renode:
         """Raises if Renode has ended, or has logged something that spoils the run."""
         log = self._log()
         if abort := _ABORT.search(log):
-            raise RunawayError(f"it jumped to {abort[1]}, where there is no code")
+            if "outside RAM or ROM" in abort[2]:
+                raise RunawayError(f"it jumped to {abort[1]}, where there is no code")
+            raise RunawayError(f"Renode could not go on at {abort[1]}: {abort[2].strip()}")
         if fatal := _FATAL.search(log):
             raise self._failure(f"reports: {fatal[0]}")
         if self._process and self._process.poll() is not None:

@@ -114,6 +114,13 @@ void barrier(uint32_t *out)
     *out = 1;
 }
 
+/* More instructions in a row than the emulator translates at once. */
+void straight(uint32_t *out)
+{
+    __asm__ volatile(".rept 3000\n\tnop\n\t.endr");
+    *out = 1;
+}
+
 #if defined(__aarch64__)
 #define CONTROL(value) __asm__ volatile("msr pmcr_el0, %0" ::"r"((uint64_t)(value)))
 #define RESET()        CONTROL(5)
