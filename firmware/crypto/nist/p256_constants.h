@@ -25,8 +25,9 @@ static const uint32_t r_squared[LIMBS] = {0x00000003, 0x00000000, 0xFFFFFFFF, 0x
 #define BASE_WINDOW  4
 
 /* Entry 16 b + i is the sum over t < 5 of +-[2^(COMB_SPACING (5 b + t))] G, with the
- * sign + where bit t of 16 + i is set. */
-static const stored_point comb_table[] = {
+ * sign + where bit t of 16 + i is set. It starts a line of flash, so that its entries
+ * straddle as few lines as they can. */
+static _Alignas(16) const stored_point comb_table[] = {
     {{0x3700DEBB, 0x1DA0BE8B, 0x67A8494C, 0x085EC135, 0x700F6310, 0xDF349926, 0x8D99E2F7, 0x0FD9DE72},
      {0xB1CE6EA2, 0xD7DC0DD9, 0x68CE3053, 0x50943FF6, 0x14751358, 0xA7F86EB0, 0x913E5FF0, 0xADF824DB}},
     {{0xF05CA43E, 0xBF2ECB75, 0x65194825, 0x51E7AE1A, 0x19C329CA, 0xEEEAED36, 0xDB49650D, 0x86CB6842},
@@ -78,8 +79,9 @@ static const stored_point base_table[] = {
 #define BASE_WINDOW  5
 
 /* Entry 16 b + i is the sum over t < 5 of +-[2^(COMB_SPACING (5 b + t))] G, with the
- * sign + where bit t of 16 + i is set. */
-static const stored_point comb_table[] = {
+ * sign + where bit t of 16 + i is set. It starts a line of flash, so that its entries
+ * straddle as few lines as they can. */
+static _Alignas(16) const stored_point comb_table[] = {
     {{0x6757A71D, 0x7D7F6604, 0xBAB20D90, 0x5828C8EA, 0x08E16BA2, 0xD59AE15A, 0x7F4BA81A, 0xC787EA49},
      {0xEE902BF5, 0x3E113947, 0x106862F7, 0x4B42DA90, 0x29BC44F7, 0x63EBFB47, 0x825C8707, 0x04BD02B9}},
     {{0xC77F97FF, 0x6D639F6D, 0x2CA5D6BB, 0x67862C82, 0x0960B349, 0x76F5F459, 0x2E1C17FB, 0x72C82EF0},

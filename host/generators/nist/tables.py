@@ -48,10 +48,10 @@ def _odd_multiples(curve: Curve, window: int) -> list[Point]:
     return table
 
 
-def _table(curve: Curve, name: str, points: list[Point]) -> list[str]:
+def _table(curve: Curve, declaration: str, points: list[Point]) -> list[str]:
     stored = [[limbs(c * curve.r % curve.p, curve.limbs) for c in point] for point in points]
     rows = [f"    {{{x},\n     {y}}}," for x, y in stored]
-    return [f"static const stored_point {name}[] = {{", *rows, "};"]
+    return [f"{declaration}[] = {{", *rows, "};"]
 
 
 def _tables(curve: Curve, blocks: int, window: int) -> list[str]:
@@ -60,10 +60,11 @@ def _tables(curve: Curve, blocks: int, window: int) -> list[str]:
         f"#define COMB_SPACING {comb_spacing(curve, blocks)}",
         f"#define BASE_WINDOW  {window}",
         "\n/* Entry 16 b + i is the sum over t < 5 of +-[2^(COMB_SPACING (5 b + t))] G, with the",
-        " * sign + where bit t of 16 + i is set. */",
-        *_table(curve, "comb_table", _comb(curve, blocks)),
+        " * sign + where bit t of 16 + i is set. It starts a line of flash, so that its entries",
+        " * straddle as few lines as they can. */",
+        *_table(curve, "static _Alignas(16) const stored_point comb_table", _comb(curve, blocks)),
         "\n/* G, [3] G, [5] G, ... */",
-        *_table(curve, "base_table", _odd_multiples(curve, window)),
+        *_table(curve, "static const stored_point base_table", _odd_multiples(curve, window)),
     ]
 
 
