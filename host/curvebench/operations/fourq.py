@@ -115,6 +115,16 @@ def _near_miss(seed: bytes, text: bytes, at: int, bits: int) -> Inputs:
     return key, text, wrong + s.to_bytes(32, "little")
 
 
+def _unreduced(random: Random, text: bytes) -> Inputs:
+    """A signature whose s has the order added and is no longer than it, so that a verifier which
+    checks only the length takes it every time. About one signature in two will do."""
+    while True:
+        key, _, signature = _signed(random.randbytes(32), text, b"")
+        s = _number(signature[32:]) + ORDER
+        if s.bit_length() == ORDER.bit_length():
+            return key, text, signature[:32] + s.to_bytes(32, "little")
+
+
 def _forgeries(random: Random, key: bytes, text: bytes, signature: bytes) -> Iterator[BadInput]:
     """The last two are no forgeries, since SchnorrQ's definition does not rule them out."""
     seed = random.randbytes(32)
@@ -123,8 +133,7 @@ def _forgeries(random: Random, key: bytes, text: bytes, signature: bytes) -> Ite
     yield BadInput("a signature right but for R's first bit", _near_miss(seed, text, 0, 1), True)
     neutral = NEUTRAL.compressed()
     yield BadInput("a key of order 1", (neutral, text, neutral + bytes(32)))
-    unreduced = signature[:32] + (_number(signature[32:]) + ORDER).to_bytes(32, "little")
-    yield BadInput("a signature with the order added to s", (key, text, unreduced))
+    yield BadInput("a signature with the order added to s", _unreduced(random, text))
 
 
 _SECRET = Argument("scalar", 32, secret=True)
