@@ -9,7 +9,7 @@ import pytest
 from curvebench.campaign import Sampling
 from curvebench.errors import CheckError
 from curvebench.measure import _accepted
-from curvebench.operations import OPERATIONS, ed25519
+from curvebench.operations import OPERATIONS, ed25519, fourq
 from curvebench.operations.nist_curves import P256
 from curvebench.operations.spec import Answer, flipped
 from machine import back_end
@@ -28,6 +28,16 @@ def test_the_oracle_refuses_each_bad_input_and_takes_its_origin(name, length):
     assert not [each.name for each in bad if operation.oracle(*each.inputs).accepted]
     assert len({each.inputs for each in bad}) == len(bad) > 0
     assert sum(each.forgery for each in bad) >= 6 or not name.endswith(".verify")
+
+
+@pytest.mark.parametrize(
+    ("name", "order"), [("ed25519.verify", ed25519.ORDER), ("schnorrq.verify", fourq.ORDER)]
+)
+def test_an_unreduced_s_passes_a_check_of_its_length_whatever_the_seed(name, order):
+    for random in map(Random, range(6)):
+        bad = OPERATIONS[name].spoil(random, *OPERATIONS[name].sample(random, 32))
+        [signature] = [each.inputs[2] for each in bad if "order added" in each.name]
+        assert order <= int.from_bytes(signature[32:], "little") < 1 << order.bit_length()
 
 
 def verdict_on(name, accepts):
@@ -138,4 +148,4 @@ def test_a_verifier_that_accepts_everything_gets_no_row_and_validation_is_observ
     taken = ["a key of order 4, spelt as p + 1", "a key of order 8"]
     assert rows.pop(("lax", "x25519.shared")) == (False, taken)
     assert list(rows.values()) == [(True, [])] * 3
-    assert f"In x25519.shared, lax accepts {'; '.join(taken)}." in " ".join(done.out.split())
+    assert f"x25519.shared: lax accepts {'; '.join(taken)}." in " ".join(done.out.split())

@@ -196,6 +196,26 @@ def test_phams_tables_give_the_papers_ratio_beside_ours(run):
     assert list(pair.values())[2:] == ["1.8", "2.9", "0.62", "5"]
 
 
+def test_the_papers_tables_name_what_rests_on_unverified_rules(run):
+    doubtful = {"unverified_percent": 1.5, "first_call": 10_000}
+    rows = [row(7, impl="umaal", **doubtful), row(8, impl="umaal", op="fourq.varbase")]
+    rows += [row(60, "zynq7000", impl="neon-dual", op="p384.ecdh", **doubtful)]
+    rows += [row(50, "zynq7000", impl="neon-dual", op="p256.ecdh", unverified_percent=1)]
+    found = tables(run(*rows))
+    named = {
+        name: [note.rpartition(": ")[2] for note in table.notes if "timing model in:" in note]
+        for name, table in found.items()
+    }
+    assert {name: ops for name, ops in named.items() if ops} == {
+        "fujii-protocols": ["x25519.shared."],
+        "longa-curves": ["x25519.shared."],
+        "published-stm32f401-24": ["x25519.shared."],
+        "pham-zynq7000-667": ["p384.ecdh."],
+    }
+    columns = found["pham-zynq7000-667"].columns
+    assert [cell for cell in columns[-1].cells if cell] == ["50", "60"]
+
+
 def test_csv_is_one_table_over_all_the_runs(run, tmp_path):
     odd = row(5, impl='a,"b"', samples=[4, 5, 9], source="hardware")
     runs = [run(row()), run(odd, context={"complete": False})]

@@ -118,7 +118,7 @@ class Report:
         failure = Omission(board=board.name, impl=impl, op=op, reason=str(error))
         self.failures.append(failure)
         self.worst = max(self.worst, type(error), key=lambda kind: kind.exit_code)
-        console.note(f"FAILED {failure}".partition("\n")[0])
+        console.note(f"FAILED {failure}".partition("\n")[0].removesuffix(":"))
 
     def conclude(self, anything_ran: bool) -> None:
         if self.failures:

@@ -66,6 +66,19 @@ def marks(figures: Iterable[Figure | None]) -> list[str]:
     return notes
 
 
+def unverified(figures: Iterable[Figure | None]) -> list[str]:
+    """For a table that shows these figures with no label to carry a mark."""
+    found: dict[str, dict[str, None]] = {}
+    for figure in filter(None, figures):
+        if figure.unverified:
+            found.setdefault(figure.row.place, {})[figure.row.op] = None
+    return [
+        f"On {place}, more than 1% rests on unverified rules of the timing model in: "
+        f"{', '.join(ops)}."
+        for place, ops in found.items()
+    ]
+
+
 def warnings(groups: Sequence[Group]) -> list[str]:
     notes = []
     if not all(figure.context.complete for group in groups for figure in group.figures):

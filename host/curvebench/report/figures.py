@@ -70,10 +70,13 @@ class Figure:
         return (self.row.unverified_percent or 0) > 1
 
     @property
+    def name(self) -> str:
+        return self.row.implementation_title + (f" [{self.run}]" if self.repeated else "")
+
+    @property
     def label(self) -> str:
-        run = f" [{self.run}]" if self.repeated else ""
         marks = "†" * self.leaky + "‡" * bool(self.row.slow_first_call) + "§" * self.unverified
-        return f"{self.row.implementation_title}{run} {marks}".removesuffix(" ")
+        return f"{self.name} {marks}".removesuffix(" ")
 
 
 @dataclass

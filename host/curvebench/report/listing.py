@@ -48,7 +48,7 @@ def _accepted(figures: list[Figure]) -> list[str]:
     for row in (figure.row for figure in figures if figure.row.accepts):
         key = row.implementation_title, "; ".join(row.accepts or ())
         found.setdefault(key, {})[row.op] = None
-    return [f"In {', '.join(ops)}, {who} accepts {what}." for (who, what), ops in found.items()]
+    return [f"{', '.join(ops)}: {who} accepts {what}." for (who, what), ops in found.items()]
 
 
 def _validates(row: Row) -> str:

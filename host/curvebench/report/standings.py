@@ -98,8 +98,11 @@ def headline(groups: Sequence[Group]) -> Table:
     chosen = list(by_core.values())
     ops = [op for op in HEADLINE_OPERATIONS if any(group.of(op) for group in chosen)]
     columns = [words("Operation", ops)]
+    notes = []
     for group in chosen:
         pairs = [_contenders(group, op, leaky=False) for op in ops]
+        notes += captions.unverified(ours for ours, _ in pairs)
+        notes += captions.marks(peer for _, peer in pairs)
         title = f"{group.conditions.core}:\n{captions.kind(group).lower()}"
         columns += [
             numbers(title, (median(ours) for ours, _ in pairs)),
@@ -111,4 +114,4 @@ def headline(groups: Sequence[Group]) -> Table:
         f"On {places}. Ours is the default build, and the peer the fastest that ran under the same "
         "conditions; code that declares secret-dependent addresses is left out."
     )
-    return Table("headline", caption, filled(columns), captions.warnings(chosen))
+    return Table("headline", caption, filled(columns), [*notes, *captions.warnings(chosen)])

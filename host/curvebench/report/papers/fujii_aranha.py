@@ -83,7 +83,9 @@ def _timings(
             for group in groups
         ),
     ]
-    return Table(name, caption, columns, [*published.sources(quoted), *captions.footnotes(groups)])
+    doubts = captions.unverified(line.timed(group) for group in groups for line in lines)
+    notes = [*published.sources(quoted), *doubts, *captions.footnotes(groups)]
+    return Table(name, caption, columns, notes)
 
 
 def _sizes(groups: Sequence[Group]) -> Table:

@@ -62,6 +62,7 @@ def _table(
         title = captions.heading(group, group.conditions.core, back_ends)
         columns += filled([numbers(title, map(median, timed))])
     notes = published.sources(cell for cells in quoted.values() for cell in cells)
+    notes += captions.unverified(line.timed(group) for group in groups for line in lines)
     return Table(name, caption, columns, [*notes, *captions.footnotes(groups)])
 
 

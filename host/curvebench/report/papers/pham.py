@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from curvebench.report import captions, published
-from curvebench.report.figures import Group
+from curvebench.report.figures import Figure, Group
 from curvebench.report.published import Quotation
 from curvebench.report.table import Column, Table, filled, numbers, words
 
@@ -45,14 +45,19 @@ def _quoted_columns(quoted: dict[str, list[Quotation | None]]) -> list[Column]:
     ]
 
 
-def _our_columns(group: Group) -> list[Column]:
-    """Every other back end multiplies one product after the other."""
-    medians: dict[str, dict[str, int]] = {}
+def _shown(group: Group) -> Iterator[Figure]:
     for figure in group.figures:
         row = figure.row
         comparable = figure.plain or (row.variant, row.opt) == ("sequential", "speed")
         if figure.ours and comparable and row.op in LINES:
-            medians.setdefault(figure.label, {})[row.op] = row.median
+            yield figure
+
+
+def _our_columns(group: Group) -> list[Column]:
+    """Every other back end multiplies one product after the other."""
+    medians: dict[str, dict[str, int]] = {}
+    for figure in _shown(group):
+        medians.setdefault(figure.name, {})[figure.row.op] = figure.row.median
     counts = {name: [found.get(op) for op in LINES] for name, found in sorted(medians.items())}
     kind = captions.heading(group).split("\n", 2)[2]
     dual = counts.pop(DUAL, [None] * len(LINES))
@@ -90,6 +95,7 @@ def tables(groups: Sequence[Group], quotations: Sequence[Quotation]) -> Iterator
                     "Our ratios compare whole back ends: against portable, they include the gain "
                     "of assembly over C.",
                     *published.sources(quoted["dual"]),
+                    *captions.unverified(_shown(group)),
                     *captions.footnotes([group]),
                 ]
                 yield Table(f"pham-{group.name}", caption, columns, notes)
