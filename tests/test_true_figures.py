@@ -124,6 +124,20 @@ def test_a_row_says_when_it_rests_on_unverified_rules(run):
     assert "§" not in run.done.line("pool ?")
 
 
+# Its loop gives GCC variables to track, in a section that the assembler does not take for code.
+IN_DATA = """
+__attribute__((section(".data"))) void in_data(volatile unsigned *out)
+{
+    unsigned sum = 0;
+    for (unsigned i = 0; i < (*out & 7); i++)
+        sum = sum * *out + i;
+    *out = sum;
+    __asm__ volatile("mov %0, pc" : "=r"(sum));
+    *out = sum;
+}
+"""
+
+
 @pytest.fixture(scope="module")
 def slow(tmp_path_factory):
     """`short` and `long` take 0.08 and 0.125 s at 24 MHz."""
@@ -131,13 +145,15 @@ def slow(tmp_path_factory):
     code = {"short": loop.format(19_200), "long": loop.format(30_000), "spot": "b spot"}
     code["sleeps"] = "wfi; bx lr"
     directory = tmp_path_factory.mktemp("slow") / "slow"
-    plant(directory, {"f.S": assembly(**code)}, "\n".join(map(own_operation, code)))
+    operations = map(own_operation, [*code, "in_data"])
+    plant(directory, {"f.S": assembly(**code), "g.c": IN_DATA}, "\n".join(operations))
     with session("stm32f401", [directory, "unusual"], timeout=0.1) as board:
         yield board
 
 
 def test_code_marked_for_ram_runs_there(slow):
     assert 0x20000000 <= slow.word("in_ram", 0) < 0x20010000
+    assert 0x20000000 <= slow.word("in_data", 0) < 0x20010000
 
 
 def test_a_machine_that_stands_still_for_longer_than_the_timeout_fails_nothing(slow):

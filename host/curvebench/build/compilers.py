@@ -21,7 +21,8 @@ def _like(gcc: str) -> tuple[str, ...]:
 
 def compiler(board: Board) -> list[str]:
     gcc, clang = board.tool("gcc"), os.environ.get("CURVEBENCH_CLANG")
-    return [clang, *_like(gcc)] if clang else [gcc]
+    # With location views, GCC's debug information for a function in .data does not assemble.
+    return [clang, *_like(gcc)] if clang else [gcc, "-gno-variable-location-views"]
 
 
 def compiler_version(board: Board) -> str:
