@@ -171,7 +171,7 @@ def test_whatever_was_asked_for_and_does_not_run_is_named(tmp_path):
         whole = curvebench("kat", *options).succeeded()
         part = curvebench("kat", *options, "--only", "x25519.keygen").succeeded()
     assert "Left out, having no known answer: f\n" in whole.err
-    assert "Left out, as nothing on stm32f401 offers it: x25519.shared\n" in whole.err
+    assert "Left out, as no image for stm32f401 holds it: x25519.shared\n" in whole.err
     assert "Left out vector: --only and --variant choose nothing of it" in part.err
 
 

@@ -132,7 +132,7 @@ def _name_the_rest(selection: Selection, images: Sequence[Image], task: Task) ->
         units = [unit for image in images if image.board.name == board for unit in image.units]
         offered = {operation.name for unit in units for operation in unit.operations}
         if missing := [name for name in asked if name not in offered and name not in idle]:
-            console.note(f"Left out, as nothing on {board} offers it: {', '.join(missing)}")
+            console.note(f"Left out, as no image for {board} holds it: {', '.join(missing)}")
 
 
 def visit_images(
