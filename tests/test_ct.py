@@ -65,7 +65,8 @@ def test_declared_secret_addresses_are_held_to_the_branch_check_only(leaky):
 
 
 def test_an_operation_named_vartime_is_left_out(leaky):
-    assert "branch_vartime" not in leaky.out + leaky.err
+    (mention,) = [line for line in (leaky.out + leaky.err).splitlines() if "branch_vartime" in line]
+    assert mention.startswith("Left out, having no secret input, or `vartime` in its name: ")
 
 
 def test_the_secrets_cover_the_extremes_and_every_bit():

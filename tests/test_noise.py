@@ -2,6 +2,7 @@
 
 import math
 import re
+import time
 from contextlib import ExitStack
 from random import Random
 
@@ -159,9 +160,13 @@ class Emulated:
         self.renode = Renode(image, model=False)
         cleanup.callback(self.renode.close)
         self.renode.start()
-        self.link = Link(self.renode.port, self.renode.check)
+        self.link = Link(self.renode.port, self.seconds)
         cleanup.callback(self.link.close)
         self.link.hello()
+
+    def seconds(self):
+        self.renode.check()
+        return time.monotonic()
 
     def ask(self, request):
         """The bytes, or the error's name."""
