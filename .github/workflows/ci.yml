@@ -37,7 +37,7 @@ jobs:
       - run: make check-tables bench BOARD=teensy32 ARGS="-n 1"
       - run: .venv/bin/curvebench kat --board teensy32
       - run: .venv/bin/curvebench ct --board teensy32 --only x25519.shared
-      - run: .venv/bin/python -m pytest tests/test_readers.py tests/test_results.py tests/test_tables.py
+      - run: .venv/bin/python -m pytest tests/host/manifests/test_readers.py tests/host/results/test_results.py tests/host/report/test_tables.py
 
   boards:
     runs-on: ubuntu-latest

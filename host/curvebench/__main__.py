@@ -12,7 +12,7 @@ def _leave(*_: object) -> None:
 
 def main() -> None:
     signal.signal(signal.SIGINT, _leave)
-    from curvebench import cli
+    from curvebench.commands import cli
 
     try:
         cli.main()

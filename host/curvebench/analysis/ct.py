@@ -8,10 +8,10 @@ from random import Random
 from curvebench import console
 from curvebench.analysis.trace import Trace, read_trace
 from curvebench.build.elf import Elf
-from curvebench.campaign import Sampling, Subject, Task, run_campaign
 from curvebench.errors import CheckError
 from curvebench.operations.spec import Operation
-from curvebench.plan import Report, Selection
+from curvebench.run.campaign import Sampling, Subject, Task, run_campaign
+from curvebench.run.plan import Report, Selection
 from curvebench.targets.target import Access
 
 DEFAULT_BITS = 24

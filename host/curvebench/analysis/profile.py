@@ -9,13 +9,13 @@ from pathlib import Path
 
 from curvebench import console
 from curvebench.analysis.trace import Stretch, read_ledger, read_trace
-from curvebench.boards import Board
 from curvebench.build.elf import Elf, Instruction
-from curvebench.campaign import Sampling, Subject, Task, run_campaign
 from curvebench.errors import UsageError, unknown_name
 from curvebench.files import check_writable, write_atomically
-from curvebench.measure import measure
-from curvebench.plan import Report, Selection
+from curvebench.manifests.boards import Board
+from curvebench.run.campaign import Sampling, Subject, Task, run_campaign
+from curvebench.run.measure import measure
+from curvebench.run.plan import Report, Selection
 from curvebench.targets.target import Access
 
 _CALL = re.compile(r"bl[xr]?(eq|ne|cs|cc|mi|pl|vs|vc|hi|ls|ge|lt|gt|le)?(\.[nw])?")

@@ -2,9 +2,9 @@
 
 import re
 
-from curvebench.boards import Board
 from curvebench.build.elf import Elf
 from curvebench.errors import CheckError
+from curvebench.manifests.boards import Board
 
 _PMU_WRITE = re.compile(r"mcr\S* p?15, #?0, \w+, cr?9, cr?1[23],|msr pm")
 

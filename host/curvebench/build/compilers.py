@@ -4,7 +4,7 @@ import functools
 import os
 from pathlib import Path
 
-from curvebench.boards import Board
+from curvebench.manifests.boards import Board
 from curvebench.toolchain.process import run, version
 
 

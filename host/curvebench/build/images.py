@@ -7,13 +7,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from curvebench.boards import Board
 from curvebench.build.audit import audit
 from curvebench.build.elf import Elf
 from curvebench.build.ninja import PROJECT_FLAGS, Recipe
 from curvebench.build.packing import Size
 from curvebench.build.units import Unit
-from curvebench.implementations import load_implementation
+from curvebench.manifests.boards import Board
+from curvebench.manifests.implementations import load_implementation
 from curvebench.paths import CRYPTO, FIRMWARE, ROOT
 from curvebench.toolchain import opencm3
 

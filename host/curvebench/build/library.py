@@ -4,11 +4,11 @@ import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
-from curvebench.boards import Board
 from curvebench.build.elf import Elf
 from curvebench.build.ninja import Recipe
 from curvebench.build.units import compile_sources
-from curvebench.implementations import Implementation, built_in_implementations
+from curvebench.manifests.boards import Board
+from curvebench.manifests.implementations import Implementation, built_in_implementations
 from curvebench.paths import build_dir
 
 _ARCHIVE = "libcurvebench.a"

@@ -10,10 +10,10 @@ from pathlib import Path
 import ninja
 from filelock import FileLock
 
-from curvebench.boards import Board
 from curvebench.build.compilers import compiler_version
 from curvebench.build.freshness import Step, discard_stale, stamp
 from curvebench.errors import ToolError, UsageError
+from curvebench.manifests.boards import Board
 from curvebench.paths import ROOT, build_dir
 from curvebench.toolchain.process import run, version
 

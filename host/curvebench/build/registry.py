@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from curvebench.implementations import Implementation
+from curvebench.manifests.implementations import Implementation
 from curvebench.operations.spec import Argument, Operation
 from curvebench.targets.wire import hex_words
 

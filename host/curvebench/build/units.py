@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from curvebench.boards import Board
 from curvebench.build.compilers import compiler
 from curvebench.build.elf import RAM_CODE, Elf
 from curvebench.build.ninja import COMMON_FLAGS, PROJECT_FLAGS, Recipe, extra_flags
 from curvebench.build.registry import registry_source
-from curvebench.implementations import Implementation
+from curvebench.manifests.boards import Board
+from curvebench.manifests.implementations import Implementation
 from curvebench.operations.spec import Operation
 from curvebench.paths import CRYPTO, FIRMWARE, ROOT
 

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from curvebench import console
-from curvebench.campaign import Subject, Task, run_campaign
 from curvebench.errors import CheckError, UsageError
 from curvebench.kat.trials import Trial, built_in_trials
 from curvebench.kat.vectors import read_trials
-from curvebench.plan import Report, Selection
+from curvebench.run.campaign import Subject, Task, run_campaign
+from curvebench.run.plan import Report, Selection
 from curvebench.targets.target import Access
 
 DEFAULT_MAX_CALLS = 1000

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Sequence
 
-from curvebench.campaign import Subject
 from curvebench.kat import hashes
 from curvebench.kat.records import LackingError, Record
 from curvebench.kat.trials import Trial, single_call
 from curvebench.operations import OPERATIONS
 from curvebench.operations.spec import MAX_MESSAGE_BYTES, Answer
+from curvebench.run.campaign import Subject
 
 _CALLS_PER_CHECKPOINT = 1000
 

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from curvebench.campaign import Subject
 from curvebench.operations import OPERATIONS
 from curvebench.operations.spec import Answer, Case, Inputs
+from curvebench.run.campaign import Subject
 
 
 @dataclass(frozen=True)

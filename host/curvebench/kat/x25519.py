@@ -1,10 +1,10 @@
 """X25519 cases: single calls, and the iterated test of RFC 7748."""
 
-from curvebench.campaign import Subject
 from curvebench.kat.records import LackingError, Record
 from curvebench.kat.trials import Trial, host_answer, single_call
 from curvebench.operations.spec import Answer
 from curvebench.operations.x25519 import BASE_POINT
+from curvebench.run.campaign import Subject
 
 _ANY_SECRET = bytes(range(32))
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from curvebench.operations import OPERATIONS
-from curvebench.results import (
+from curvebench.results.format import (
     Context,
     Identity,
     ImageRecord,

@@ -15,7 +15,7 @@ from curvebench.report.published import Quotation
 from curvebench.report.standings import standings
 from curvebench.report.summary import summary
 from curvebench.report.table import Section, Table
-from curvebench.results import read_run
+from curvebench.results.format import read_run
 
 
 def read_groups(paths: Sequence[Path]) -> list[Group]:

@@ -3,7 +3,7 @@
 from curvebench.report import captions
 from curvebench.report.figures import Figure, Group
 from curvebench.report.table import Column, Table, filled, numbers, words
-from curvebench.results import Row
+from curvebench.results.format import Row
 
 _FPU_FEATURES = {"fpu", "neon", "asimd"}
 _TIMINGS = {

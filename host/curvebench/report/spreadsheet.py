@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from curvebench.console import printable
 from curvebench.report.figures import Figure, Group
 from curvebench.report.table import one_line
-from curvebench.results import Row
+from curvebench.results.format import Row
 
 _COUNTS = {"hardware": "measured_cycles", "model": "modelled_cycles"}
 

@@ -9,10 +9,10 @@ import time
 from pathlib import Path
 
 from curvebench import console
-from curvebench.boards import Board, OpenOcd, TeensyLoader
 from curvebench.build.audit import audit
 from curvebench.build.elf import Elf
 from curvebench.errors import ToolError
+from curvebench.manifests.boards import Board, OpenOcd, TeensyLoader
 from curvebench.toolchain.process import excerpt, run
 
 _DENIED = re.compile(r"LIBUSB_ERROR_ACCESS|ermission|Found device but unable to open")

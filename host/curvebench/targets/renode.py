@@ -14,9 +14,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from curvebench.boards import Board
 from curvebench.build.images import Image
 from curvebench.errors import CheckError, ToolError
+from curvebench.manifests.boards import Board
 from curvebench.paths import ROOT
 from curvebench.toolchain import renode
 from curvebench.toolchain.process import excerpt

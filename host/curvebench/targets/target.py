@@ -10,9 +10,9 @@ from dataclasses import dataclass
 
 from curvebench.build.images import Image
 from curvebench.errors import CheckError, ToolError, UsageError
-from curvebench.implementations import Implementation
+from curvebench.manifests.implementations import Implementation
 from curvebench.operations.spec import Answer, Inputs, Operation
-from curvebench.results import Source
+from curvebench.results.format import Source
 from curvebench.targets import complaints
 from curvebench.targets.flashers import flash
 from curvebench.targets.renode import FROZEN_SECONDS, Renode, RunawayError

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from curvebench import console
-from curvebench.boards import all_boards
 from curvebench.errors import ToolError
+from curvebench.manifests.boards import all_boards
 from curvebench.toolchain import opencm3, renode, system
 
 

@@ -1,0 +1,87 @@
+"""`curvebench bench`: times each operation, checks each answer, and shows the result."""
+
+import shlex
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from curvebench import console
+from curvebench.files import check_writable
+from curvebench.manifests.implementations import Implementation
+from curvebench.operations import MAIN_OPERATIONS
+from curvebench.operations.spec import Operation
+from curvebench.report import terminal
+from curvebench.report.figures import gather
+from curvebench.report.listing import listing
+from curvebench.report.summary import summary
+from curvebench.results.format import Run, write_run
+from curvebench.results.logbook import Logbook
+from curvebench.run.campaign import DEFAULT_WORKERS, Sampling, Subject, Task, run_campaign
+from curvebench.run.measure import measure
+from curvebench.run.plan import Selection
+from curvebench.targets.target import Access
+
+
+@dataclass(frozen=True)
+class Extent:
+    """How much to time and to show."""
+
+    everything: bool = False
+    details: bool = False
+    workers: int = DEFAULT_WORKERS
+
+
+def wanted_operations(selection: Selection, extent: Extent) -> Callable[[Operation], bool]:
+    """Unless told otherwise: the main operations, and all that the user's own code offers."""
+    theirs = [each for each in selection.implementations() if not each.built_in]
+    names = {*MAIN_OPERATIONS, *(name for each in theirs for name in each.operations)}
+    return lambda operation: extent.everything or bool(selection.only) or operation.name in names
+
+
+def too_slow(selection: Selection, extent: Extent) -> Callable[[Implementation, Operation], bool]:
+    """Unless asked for, portable C on the large curves, which would take a fifth of a plain run."""
+    asked = extent.everything or selection.only or selection.impls
+    return lambda implementation, operation: (
+        not asked
+        and (implementation.built_in, implementation.name) == (True, "portable")
+        and operation.name.startswith(("p384.", "p521."))
+    )
+
+
+def show(run: Run, selection: Selection, extent: Extent, saved: Path | None) -> None:
+    groups = gather({"": run})
+    chosen = [selection.only, selection.impls, selection.impl_dirs, selection.variants]
+    if extent.details or extent.everything or any(chosen) or len(groups) == 1:
+        terminal.show([listing(group, brief=True) for group in groups])
+        return
+    terminal.show([summary(groups)])
+    how = f"curvebench tables --format text {shlex.quote(str(saved))}" if saved else "--details"
+    console.say(f"\nEvery implementation, with time, stack and flash: {how}")
+    console.say("To time every operation, add --all.")
+
+
+def bench(
+    selection: Selection, access: Access, sampling: Sampling, extent: Extent, out: Path | None
+) -> None:
+    if out:
+        check_writable(out)
+    log = Logbook(sampling.seed, selection.impl_dirs)
+
+    def visit(subject: Subject) -> None:
+        log.enter(subject, measure(subject, sampling, lambda got: len(got) == sampling.samples))
+
+    try:
+        relevant, omitted = wanted_operations(selection, extent), too_slow(selection, extent)
+        task = Task("Timing", visit, relevant, omitted=omitted)
+        run_campaign(task, selection, access, log.report, extent.workers)
+        log.complete = True
+    finally:
+        run, saved = log.run(), None
+        if run.results:
+            try:
+                if out:
+                    saved = write_run(run, out)
+                    console.note(f"Wrote {saved}")
+            finally:
+                show(run, selection, extent, saved)
+    log.report.conclude(anything_ran=bool(run.results))

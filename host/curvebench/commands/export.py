@@ -1,0 +1,78 @@
+"""`curvebench export`: copies out the part of the library that some operations need."""
+
+import fnmatch
+import importlib.metadata
+import os
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from curvebench import console
+from curvebench.build.library import default_back_ends, link_from_library
+from curvebench.build.units import OPTIMISATION
+from curvebench.errors import UsageError, unknown_name
+from curvebench.files import write_atomically
+from curvebench.manifests.boards import Board
+from curvebench.paths import CRYPTO
+
+_PUBLIC = CRYPTO / "include"
+_INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*["<]([^">]+)[">]', re.MULTILINE)
+
+
+def _entries(board: Board, patterns: Sequence[str]) -> dict[str, str]:
+    """Each wanted operation, with its symbol."""
+    offered = {op: each.entry(op) for each in default_back_ends(board) for op in each.operations}
+    for pattern in patterns:
+        if not fnmatch.filter(offered, pattern):
+            raise UsageError(unknown_name("operation", pattern, offered))
+    return {op: offered[op] for pattern in patterns for op in fnmatch.filter(offered, pattern)}
+
+
+def _with_headers(board: Board, sources: Iterable[Path]) -> dict[Path, str]:
+    """The text of the sources, and of whatever they include under any option.
+
+    A header that our build finds in a back end's directory gets a one-line stand-in beside the file
+    that includes it, so that all the families compile with one set of flags.
+    """
+    back_ends = {each.directory.parent: each.directory for each in default_back_ends(board)}
+    texts: dict[Path, str] = {}
+    waiting = list(sources)
+    while waiting:
+        path = waiting.pop()
+        if path in texts:
+            continue
+        texts[path] = path.read_text(encoding="utf-8")
+        own = [place for family, place in back_ends.items() if path.is_relative_to(family)]
+        for name in _INCLUDE.findall(texts[path]):
+            for place in (path.parent, _PUBLIC, *own):
+                if (header := (place / name).resolve()).is_file():
+                    waiting.append(header)
+                    if place not in (path.parent, _PUBLIC):
+                        route = os.path.relpath(header, path.parent)
+                        texts[path.parent / name] = f'#include "{route}"\n'
+                    break
+    return texts
+
+
+def export(board: Board, patterns: Sequence[str], directory: Path) -> None:
+    if directory.exists() and (not directory.is_dir() or any(directory.iterdir())):
+        raise UsageError(f"{directory} exists; name a new or empty directory")
+    entries = _entries(board, patterns or ["*"])
+    links = {opt: link_from_library(board, opt, list(entries.values())) for opt in OPTIMISATION}
+    sources = sorted({source for drawn, _ in links.values() for source in drawn})
+
+    texts = {path.relative_to(CRYPTO): text for path, text in _with_headers(board, sources).items()}
+    texts[Path("sources.txt")] = "".join(f"{path.relative_to(CRYPTO)}\n" for path in sources)
+    licence = importlib.metadata.distribution("curvebench").read_text("licenses/LICENSE")
+    assert licence, "every installation carries it"
+    texts[Path("LICENSE")] = licence
+    for name, text in texts.items():
+        write_atomically(directory / name, text)
+
+    console.say(f"Wrote {len(texts)} files to {directory}, for {', '.join(entries)}.")
+    console.say(f"Compile the {len(sources)} in sources.txt with -Iinclude.")
+    flags = " ".join(board.manifest.build.flags)
+    rows = [
+        [f"{flags} {' '.join(OPTIMISATION[opt])}", f"{size:,}"] for opt, (_, size) in links.items()
+    ]
+    console.say_table(["GCC flags", "Flash B, less unused sections"], rows, text_columns=1)

@@ -1,0 +1,152 @@
+"""The options that several commands share, gathered into the objects that they describe."""
+
+import dataclasses
+import functools
+import math
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from curvebench.build.units import OPTIMISATION
+from curvebench.commands.bench import Extent
+from curvebench.operations.spec import MAX_MESSAGE_BYTES
+from curvebench.paths import RESULTS
+from curvebench.run.campaign import DEFAULT_WORKERS, Sampling
+from curvebench.run.plan import Selection
+from curvebench.targets.target import DEFAULT_TIMEOUT, DEFAULT_UNWATCHED_SECONDS, Access
+
+Command = Callable[..., None]
+Decorator = Callable[[Command], Command]
+
+PATH = click.Path(path_type=Path, readable=False)
+MAX_SAMPLES = 10_000
+
+
+class Number(click.FloatRange):
+    """Click lets NaN through any range."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        number = super().convert(value, param, ctx)
+        if math.isnan(number):
+            self.fail(f"{value} is not a number.", param, ctx)
+        return number
+
+
+def _gathered(name: str, kind: Any, *options: Decorator) -> Decorator:
+    """Adds the options, and passes their values as one `kind`, in the parameter `name`."""
+
+    def decorate(command: Command) -> Command:
+        @functools.wraps(command)
+        def gather(**values: Any) -> None:
+            fields = [field.name for field in dataclasses.fields(kind) if field.name in values]
+            gathered = kind(**{field: values.pop(field) for field in fields})
+            command(**values, **{name: gathered})
+
+        decorated: Command = gather
+        for option in reversed(options):
+            decorated = option(decorated)
+        return decorated
+
+    return decorate
+
+
+def _many(flag: str, name: str, text: str, **settings: Any) -> Decorator:
+    return click.option(flag, name, multiple=True, help=f"{text} Repeatable.", **settings)
+
+
+boards = _many("--board", "boards", "A board; all by default.", metavar="NAME")
+
+selection = _gathered(
+    "selection",
+    Selection,
+    boards,
+    _many(
+        "--clock", "clocks", "A core clock; the board's first by default.", type=int, metavar="MHZ"
+    ),
+    _many("--impl", "impls", "A built-in implementation; all by default.", metavar="NAME"),
+    _many(
+        "--impl-dir", "impl_dirs", "Add an implementation of your own.", type=PATH, metavar="DIR"
+    ),
+    click.option(
+        "--built-in/--no-built-in", default=True, help="Run ours beside each --impl-dir, or not."
+    ),
+    _many("--only", "only", "Operations, such as 'x25519.*'.", metavar="GLOB"),
+    _many("--variant", "variants", "A named set of build options, or 'all'.", metavar="NAME"),
+    _many(
+        "--opt",
+        "opts",
+        "What to optimise; speed by default.",
+        type=click.Choice(list(OPTIMISATION)),
+    ),
+)
+
+sampling = _gathered(
+    "sampling",
+    Sampling,
+    click.option(
+        "-n",
+        "samples",
+        type=click.IntRange(1, MAX_SAMPLES),
+        default=Sampling.samples,
+        help="Random inputs per operation.",
+    ),
+    click.option("--seed", default=Sampling.seed, help="The seed of those inputs."),
+    click.option(
+        "--message-bytes",
+        type=click.IntRange(0, MAX_MESSAGE_BYTES),
+        default=Sampling.message_bytes,
+        help="Length of the messages that are signed or verified.",
+    ),
+)
+
+workers = click.option(
+    "-j",
+    "workers",
+    type=click.IntRange(1, 64),
+    default=DEFAULT_WORKERS,
+    help="How many emulators to run at once.",
+)
+extent = _gathered(
+    "extent",
+    Extent,
+    click.option("--all", "everything", is_flag=True, help="Time every operation."),
+    click.option("--details", is_flag=True, help="Print every row, and not the summary."),
+    workers,
+)
+results_directory = click.option(
+    "--results",
+    "directory",
+    type=PATH,
+    default=RESULTS,
+    show_default=False,
+    metavar="DIR",
+    help="Use this in place of results/.",
+)
+
+timeout = click.option(
+    "--timeout",
+    type=Number(0.1, 3600),
+    metavar="SECONDS",
+    help=f"How long a call may take, in Renode in emulated time: {DEFAULT_TIMEOUT:g} by default, "
+    f"or {DEFAULT_UNWATCHED_SECONDS:g} on an emulated Cortex-A.",
+)
+image = click.option(
+    "--image",
+    type=click.IntRange(min=1),
+    default=1,
+    metavar="N",
+    help="Which image, when the selection takes more than one.",
+)
+model = click.option(
+    "--model/--no-model",
+    default=True,
+    help="In Renode, model cycles where there is a model, or only count instructions.",
+)
+_port = (
+    click.option("--port", metavar="DEVICE_OR_URL", help="A serial port to use instead of Renode."),
+    click.option("--flash/--no-flash", default=True, help="With --port, load the image first."),
+)
+timed_access = _gathered("access", Access, *_port, model, timeout)
+untimed_access = _gathered("access", Access, *_port, timeout)

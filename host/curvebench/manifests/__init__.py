@@ -1,0 +1,1 @@
+"""The TOML files that describe boards, implementations and the rows to record."""

@@ -1,0 +1,256 @@
+"""Implementations: directories with an `impl.toml`, whether the project's own or a user's."""
+
+import hashlib
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import AfterValidator, BeforeValidator, Field
+
+from curvebench.documents import Section, read_toml
+from curvebench.errors import UsageError, unknown_name
+from curvebench.manifests.boards import Board, all_boards
+from curvebench.operations import OPERATIONS
+from curvebench.operations.spec import MAX_CALL_WORDS, MAX_MESSAGE_BYTES, Argument, Operation
+from curvebench.paths import CRYPTO
+
+MANIFEST = "impl.toml"
+DEFAULT_VARIANT = "default"
+
+_WORD = r"[A-Za-z0-9][A-Za-z0-9._-]*"
+
+
+def _matching(pattern: str, description: str) -> AfterValidator:
+    def check(text: str) -> str:
+        if not re.fullmatch(pattern, text):
+            raise ValueError(f"{text[:60]!r} is not {description}")
+        return text
+
+    return AfterValidator(check)
+
+
+Symbol = Annotated[str, _matching(r"[A-Za-z_][A-Za-z0-9_]*", "a C identifier")]
+Word = Annotated[str, Field(max_length=60), _matching(_WORD, "a word of letters, digits and ._-")]
+_PLAIN = _matching(r"[^\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]*", "one line of plain text")
+Line = Annotated[str, _PLAIN]
+Name = Annotated[str, Field(min_length=1, max_length=60), _PLAIN]
+Size = Annotated[int, Field(ge=1, le=MAX_MESSAGE_BYTES)]
+
+
+class Input(Section):
+    bytes: Size
+    secret: bool = False
+
+
+class EntryPoint(Section):
+    """How one operation is reached. `inputs` and `outputs` declare one that we do not know."""
+
+    entry: Symbol
+    returns_status: bool | None = None
+    inputs: tuple[Input, ...] | None = None
+    outputs: tuple[Size, ...] | None = None
+
+
+class Element(Section):
+    """The implementation's own form of a field element or a point."""
+
+    bytes: Size
+    from_bytes: Symbol
+    to_bytes: Symbol
+
+
+class Variant(Section):
+    flags: tuple[Line, ...] = ()
+    operations: tuple[Word, ...] | None = None
+    entries: dict[Word, Symbol] = Field(default_factory=dict)
+    secret_addresses: bool | None = None
+
+
+def _entry_points(table: object) -> object:
+    """A bare symbol stands for `{ entry = symbol }`."""
+    if not isinstance(table, dict):
+        return table
+    for name, value in table.items():
+        if isinstance(value, dict) and value and not set(value) & set(EntryPoint.model_fields):
+            raise ValueError(f'a name with a dot needs quotes: "{name}.{next(iter(value))}"')
+    return {name: {"entry": v} if isinstance(v, str) else v for name, v in table.items()}
+
+
+class Manifest(Section):
+    name: Name
+    licence: str
+    citation: str = ""
+    repository: str = ""
+    commit: str = ""
+    secret_addresses: bool
+    requires: frozenset[str] = frozenset()
+    sources: tuple[Line, ...] = ("**/*.c", "**/*.S", "**/*.s")
+    include: tuple[Line, ...] = ()
+    flags: tuple[Line, ...] = ()
+    priority: int = 0
+    operations: Annotated[
+        dict[Word, EntryPoint], Field(min_length=1), BeforeValidator(_entry_points)
+    ]
+    elements: dict[str, Element] = Field(default_factory=dict)
+    variants: dict[Word, Variant] = Field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Implementation:
+    """One directory, built with one named set of options."""
+
+    directory: Path
+    manifest: Manifest
+    sources: tuple[Path, ...]
+    operations: dict[str, Operation]
+    variant: str = DEFAULT_VARIANT
+
+    @property
+    def name(self) -> str:
+        return self.manifest.name
+
+    @property
+    def title(self) -> str:
+        return self.name if self.variant == DEFAULT_VARIANT else f"{self.name}+{self.variant}"
+
+    @property
+    def label(self) -> str:
+        """The title as one safe word, for the wire and for file names."""
+        if re.fullmatch(_WORD, self.name):
+            return self.title
+        digest = hashlib.sha256(self.title.encode()).hexdigest()[:8]
+        return re.sub(r"[^A-Za-z0-9]", "_", self.title) + digest
+
+    @property
+    def built_in(self) -> bool:
+        return self.directory.is_relative_to(CRYPTO)
+
+    @property
+    def flags(self) -> tuple[str, ...]:
+        return self.manifest.flags + self._options.flags
+
+    @property
+    def secret_addresses(self) -> bool:
+        chosen = self._options.secret_addresses
+        return self.manifest.secret_addresses if chosen is None else chosen
+
+    @property
+    def _options(self) -> Variant:
+        return self.manifest.variants.get(self.variant, Variant())
+
+    def entry(self, operation: str) -> str:
+        return self._options.entries.get(operation, self.manifest.operations[operation].entry)
+
+    def returns_status(self, operation: str) -> bool:
+        stated = self.manifest.operations[operation].returns_status
+        return self.operations[operation].can_refuse if stated is None else stated
+
+    def missing_features(self, board: Board) -> list[str]:
+        return sorted(self.manifest.requires - board.manifest.features)
+
+    def variants(self) -> list["Implementation"]:
+        """This implementation, then each variant with the operations that it changes."""
+        return [self] + [
+            Implementation(
+                self.directory,
+                self.manifest,
+                self.sources,
+                {op: self.operations[op] for op in variant.operations or self.operations},
+                name,
+            )
+            for name, variant in self.manifest.variants.items()
+        ]
+
+
+def _operation(name: str, point: EntryPoint, manifest: Manifest) -> Operation:
+    declared = point.inputs is not None or point.outputs is not None
+    if name in OPERATIONS:
+        if declared:
+            raise ValueError(f"{name} has fixed arguments; remove its `inputs` and `outputs`")
+        for argument in OPERATIONS[name].arguments:
+            if argument.element and argument.element not in manifest.elements:
+                raise ValueError(f"{name} needs a table [elements.{argument.element}]")
+        return OPERATIONS[name]
+    if not declared:
+        message = unknown_name("operation", name, OPERATIONS)
+        raise ValueError(f"{message}. To time one of your own, give its `inputs` and `outputs`")
+    outputs = tuple(Argument("output", size) for size in point.outputs or ())
+    inputs = tuple(Argument("input", i.bytes, secret=i.secret) for i in point.inputs or ())
+    if len(outputs + inputs) > MAX_CALL_WORDS:
+        raise ValueError(f"{name} has more than {MAX_CALL_WORDS} arguments")
+    if sum(argument.size for argument in outputs + inputs) > MAX_MESSAGE_BYTES:
+        raise ValueError(f"the arguments of {name} exceed {MAX_MESSAGE_BYTES} bytes in all")
+    return Operation(name, outputs, inputs, oracle=None)
+
+
+def _sources(directory: Path, manifest: Manifest) -> tuple[Path, ...]:
+    found: dict[Path, None] = {}
+    for pattern in manifest.sources:
+        exact = directory / pattern
+        matches = [exact] if exact.is_file() else sorted(directory.glob(pattern))
+        if not matches and "sources" in manifest.model_fields_set:
+            raise ValueError(f"nothing matches {pattern!r}")
+        found.update(dict.fromkeys(path.resolve() for path in matches if path.is_file()))
+    for path in found:
+        if path.suffix not in (".c", ".S", ".s"):
+            raise ValueError(f"{path.name} is not a .c, .S or .s file")
+    if not found:
+        raise ValueError("the directory has no .c, .S or .s file")
+    return tuple(found)
+
+
+def _check_features(manifest: Manifest) -> None:
+    features = {feature for board in all_boards() for feature in board.manifest.features}
+    for feature in sorted(manifest.requires - features):
+        raise ValueError(unknown_name("core feature", feature, features))
+
+
+def _check_variant(name: str, manifest: Manifest) -> None:
+    if name in (DEFAULT_VARIANT, "all"):
+        raise ValueError(f"the name {name!r} is reserved")
+    variant = manifest.variants[name]
+    for operation in (*(variant.operations or ()), *variant.entries):
+        if operation not in manifest.operations:
+            raise ValueError(unknown_name("operation here", operation, manifest.operations))
+
+
+def load_implementation(place: Path) -> Implementation:
+    """`place` is a directory with an impl.toml, or a manifest under any name."""
+    if not place.exists():
+        raise UsageError(f"{place} is not a directory or a manifest")
+    path = place / MANIFEST if place.is_dir() else place
+    if not path.exists():
+        raise UsageError(f"{place} has no {MANIFEST}; docs/implementations.md shows one")
+    document = read_toml(path, Manifest)
+    manifest, directory = document.validate(Manifest), path.parent
+
+    @contextmanager
+    def checking(*keys: str) -> Iterator[None]:
+        try:
+            yield
+        except (ValueError, NotImplementedError, OSError) as error:
+            raise UsageError(f"{document.place(*keys)}: {'.'.join(keys)}: {error}") from None
+
+    with checking("requires"):
+        _check_features(manifest)
+    for name in manifest.variants:
+        with checking("variants", name):
+            _check_variant(name, manifest)
+    with checking("include"):
+        for folder in manifest.include:
+            if not (directory / folder).is_dir():
+                raise ValueError(f"{folder!r} is not a directory")
+    operations = {}
+    for name, point in manifest.operations.items():
+        with checking("operations", name):
+            operations[name] = _operation(name, point, manifest)
+    with checking("sources"):
+        sources = _sources(directory, manifest)
+    return Implementation(directory.resolve(), manifest, sources, operations)
+
+
+def built_in_implementations() -> list[Implementation]:
+    return [load_implementation(path.parent) for path in sorted(CRYPTO.glob(f"*/*/{MANIFEST}"))]

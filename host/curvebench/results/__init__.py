@@ -1,0 +1,1 @@
+"""Result files: their format, and gathering one as a run goes."""

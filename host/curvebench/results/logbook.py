@@ -1,0 +1,182 @@
+"""Gathers a run as it is made: its rows, and the conditions that they were taken under."""
+
+import datetime
+import hashlib
+import importlib.metadata
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from statistics import median_low
+
+from curvebench.build.compilers import compiler_version
+from curvebench.build.units import Unit
+from curvebench.errors import ToolError
+from curvebench.paths import IN_CHECKOUT, ROOT, build_dir
+from curvebench.results.format import (
+    Context,
+    ImageRecord,
+    ImplementationRecord,
+    Omission,
+    Row,
+    Run,
+    Timing,
+    unit_of,
+)
+from curvebench.run.campaign import Subject
+from curvebench.run.measure import Measurement
+from curvebench.run.plan import Report
+from curvebench.targets.renode import model_version
+from curvebench.targets.target import Outcome, Target
+from curvebench.toolchain import process
+
+# The folders of an absolute path that begins a word, or follows an option such as -I.
+_FOLDERS = re.compile(r"""((?:^|[\s=,'"`(])(?:-[A-Za-z]+|file://)?)(?:/[^\s/]+)+/""")
+
+
+def without_paths(text: str, directories: Sequence[Path] = ()) -> str:
+    """Result files get shared, so they name no folder of the machine that wrote them.
+
+    `directories` are removed even if their names hold spaces.
+    """
+    for directory in sorted(map(str, directories), key=len, reverse=True):
+        text = text.replace(f"{directory}/", ".../")
+    return _FOLDERS.sub(r"\1.../", text)
+
+
+def _commit() -> str | None:
+    if not IN_CHECKOUT:
+        return None
+    git = ["git", "-C", str(ROOT)]
+    try:
+        commit = process.run([*git, "rev-parse", "HEAD"]).strip()
+        changes = process.run([*git, "status", "--porcelain", "--", ".", ":!results", ":!*.md"])
+    except ToolError:
+        return None
+    return commit + ("-dirty" if changes else "")
+
+
+def _describe_unit(unit: Unit) -> ImplementationRecord:
+    implementation, manifest = unit.implementation, unit.implementation.manifest
+    return ImplementationRecord(
+        name=manifest.name,
+        variant=implementation.variant,
+        opt=unit.opt,
+        operations=[operation.name for operation in unit.operations],
+        flags=[without_paths(flag, [implementation.directory]) for flag in unit.flags],
+        licence=manifest.licence,
+        citation=manifest.citation,
+        repository=without_paths(manifest.repository),
+        commit=manifest.commit,
+        built_in=implementation.built_in,
+        requires=sorted(manifest.requires),
+    )
+
+
+def _describe_image(target: Target) -> ImageRecord:
+    image, manifest = target.image, target.image.board.manifest
+    modelled = target.source == "model"
+    return ImageRecord(
+        board=image.board.name,
+        clock_mhz=target.clock_mhz,
+        core=manifest.core,
+        features=sorted(manifest.features),
+        wait_states=target.hello.number("wait_states"),
+        memory_control=target.hello.text("memory"),
+        chip_id=target.hello.text("chip"),
+        compiler=compiler_version(image.board),
+        flags=list(map(without_paths, manifest.build.flags)),
+        libopencm3=image.libopencm3,
+        emulator=target.emulator.version if target.emulator else None,
+        model=model_version(image.board) if modelled and target.emulator else None,
+        model_error_percent=manifest.renode.timing_error_percent if modelled else None,
+        hash=image.sha256,
+        implementations=[_describe_unit(unit) for unit in image.units],
+    )
+
+
+def _timing(subject: Subject) -> Timing:
+    """What the operation and the manifest declare; `curvebench ct` is the check."""
+    if "vartime" in subject.operation.name:
+        return "variable"
+    if not any(argument.secret for argument in subject.operation.inputs):
+        return "public"
+    return "secret-addresses" if subject.unit.implementation.secret_addresses else "constant"
+
+
+def _digest(outcome: Outcome) -> str:
+    """Stands for an answer that there is no oracle for, so that two runs can be compared."""
+    answer = outcome.answer
+    return hashlib.sha256(b"".join(answer.outputs) + bytes([answer.accepted])).hexdigest()[:12]
+
+
+def _row(subject: Subject, measurement: Measurement) -> Row:
+    operation, target, unit = subject.operation, subject.target, subject.unit
+    implementation = unit.implementation
+    outcomes, accepts = measurement.outcomes, measurement.accepts
+    instructions = [o.instructions for o in outcomes if o.instructions is not None]
+    shares = [o.unverified_share for o in outcomes if o.unverified_share is not None]
+    return Row(
+        board=target.image.board.name,
+        clock_mhz=target.clock_mhz,
+        op=operation.name,
+        impl=implementation.name,
+        variant=implementation.variant,
+        opt=unit.opt,
+        message_bytes=measurement.message_bytes if operation.takes_message else None,
+        source=target.source,
+        unit=unit_of(target.source),
+        median=median_low(measurement.counts),
+        samples=measurement.counts,
+        first_call=measurement.first_call,
+        instructions=median_low(instructions) if instructions else None,
+        unverified_percent=round(100 * max(shares), 2) if shares else None,
+        stack_bytes=measurement.stack_bytes,
+        stack_method="pointer" if target.emulator else "paint",
+        flash_bytes=unit.flash_bytes[operation.name],
+        static_bytes=unit.static_bytes[operation.name],
+        heap_bytes=measurement.heap_bytes if operation.name in unit.with_heap else None,
+        secret_addresses=implementation.secret_addresses,
+        timing=_timing(subject),
+        validates=None if accepts is None else not accepts,
+        accepts=accepts,
+        checked=operation.oracle is not None,
+        digests=None if operation.oracle else list(map(_digest, outcomes)),
+    )
+
+
+class Logbook:
+    """Rows may arrive from several threads. The run has them in the campaign's order."""
+
+    def __init__(self, seed: int, directories: Sequence[Path] = ()) -> None:
+        self.report = Report()
+        self.complete = False
+        self._directories = [ROOT, build_dir(), *(each.resolve() for each in directories)]
+        self._context = Context(
+            date=datetime.datetime.now(datetime.timezone.utc).isoformat(timespec="seconds"),
+            commit=_commit(),
+            curvebench=importlib.metadata.version("curvebench"),
+            seed=seed,
+        )
+        self._images: dict[int, ImageRecord] = {}
+        self._rows: list[tuple[tuple[int, int], Row]] = []
+
+    def enter(self, subject: Subject, measurement: Measurement) -> None:
+        image_number = subject.position[0]
+        if image_number not in self._images:
+            self._images[image_number] = _describe_image(subject.target)
+        self._rows.append((subject.position, _row(subject, measurement)))
+
+    def run(self) -> Run:
+        images = [self._images[number] for number in sorted(self._images)]
+        return Run(
+            context=self._context.model_copy(update={"complete": self.complete, "images": images}),
+            results=[row for _, row in sorted(self._rows, key=lambda entry: entry[0])],
+            failures=self._shareable(self.report.failures),
+            skipped=self._shareable(self.report.skipped),
+        )
+
+    def _shareable(self, omissions: Sequence[Omission]) -> list[Omission]:
+        return [
+            each.model_copy(update={"reason": without_paths(each.reason, self._directories)})
+            for each in sorted(omissions, key=lambda each: each.board)
+        ]

@@ -1,0 +1,258 @@
+"""Seeding from noise: the health tests in Unicorn, then the boards' drivers in Renode."""
+
+import math
+import re
+import time
+from contextlib import ExitStack
+from random import Random
+
+import pytest
+
+from curvebench.operations import drbg
+from curvebench.paths import CRYPTO
+from curvebench.targets.renode import Renode
+from curvebench.targets.wire import Link
+from support import BOARDS, image_for, wait_until
+from support.builds import each_build, each_option
+from support.hashing import machine_for, run_sanitized
+from support.machine import Out
+
+ABSENT, STUCK, BIASED = -4, -5, -6
+BATCH, WINDOW, NONCE = 1024, 512, 256
+ENTROPY, ALARM = 0.5, 2.0**-20
+OLD_STATE = drbg.State(1, 2, 3).encode()
+
+
+def proportion_cutoff(entropy):
+    p, tail = 2**-entropy, 0.0
+    for count in range(WINDOW, -1, -1):
+        tail += math.comb(WINDOW, count) * p**count * (1 - p) ** (WINDOW - count)
+        if tail > ALARM:
+            return count + 1
+    raise AssertionError
+
+
+REPETITIONS = 1 + math.ceil(-math.log2(ALARM) / ENTROPY)
+COPIES = proportion_cutoff(ENTROPY)
+
+
+def healthy(seed=0):
+    """Two batches without the value 7."""
+    return bytes(Random(seed).choices(range(8, 256), k=2 * BATCH))
+
+
+def planted(start, samples):
+    return healthy()[:start] + samples + healthy()[start + len(samples) :]
+
+
+def run_of(length, start):
+    return planted(start, b"\7" * length)
+
+
+def crowd_of(copies, start):
+    """A window that begins with a 7, and has so many of them, in short runs."""
+    others = range(1, 5 * (WINDOW - copies), 5)
+    return planted(start, bytes(healthy(1)[i] if i in others else 7 for i in range(WINDOW)))
+
+
+def broken_ramp(start):
+    """A window of one step, with too many jumps for the repetition count test."""
+    return planted(start - 2, bytes((i + i // 30 * 77) % 256 for i in range(WINDOW + 2)))
+
+
+def recording(samples):
+    return bytes([len(samples) // BATCH, 0]) + samples
+
+
+def seed(machine, verb, samples, source="replay_noise"):
+    """The status and the state."""
+    address = machine.function_pointer(source) if source else 0
+    arguments = OLD_STATE, address, recording(samples), b"label", 5
+    state = machine.call(f"cb_drbg_{verb}_from_noise", *arguments)[0]
+    return (machine.status ^ 1 << 31) - (1 << 31), state
+
+
+def seeded_state(samples, label):
+    return drbg.instantiate(samples[BATCH:-NONCE], samples[-NONCE:], label).outputs[0]
+
+
+GOOD = {
+    "uniform": healthy(),
+    "just half a bit": bytes(Random(1).choices([7, 8], [2**-0.5, 1 - 2**-0.5], k=2 * BATCH)),
+    "the longest run": run_of(REPETITIONS - 1, 1500),
+    "the largest crowd": crowd_of(COPIES - 1, BATCH),
+}
+BAD = {
+    "zeros": (bytes(2 * BATCH), STUCK),
+    "a run at the start": (run_of(REPETITIONS, 0), STUCK),
+    "a run across the batches": (run_of(REPETITIONS, BATCH - 20), STUCK),
+    "a run at the end": (run_of(REPETITIONS, 2 * BATCH - REPETITIONS), STUCK),
+    **{f"a crowd at {n}": (crowd_of(COPIES, n), BIASED) for n in range(0, 2 * BATCH, WINDOW)},
+    "a flicker": (planted(1100, b"\7\6" * 22), STUCK),
+    "a ramp": (planted(1100, bytes(n % 256 for n in range(200, 332, 3))), STUCK),
+    "a broken ramp": (broken_ramp(BATCH), BIASED),
+    "no samples": (b"", ABSENT),
+    "only the start-up batch": (healthy()[:BATCH], ABSENT),
+}
+
+
+def test_the_cut_offs_follow_from_the_assumed_entropy():
+    source = (CRYPTO / "drbg" / "noise.c").read_text()
+    stated = dict(re.findall(r"#define (\w+)_CUTOFF +(\d+)u", source))
+    assert stated == {"REPETITION": str(REPETITIONS), "PROPORTION": str(COPIES)}
+
+
+@each_build("drbg")
+def test_a_healthy_source_seeds_with_its_second_batch(build):
+    machine = machine_for(build)
+    for name, samples in GOOD.items():
+        assert seed(machine, "instantiate", samples) == (0, seeded_state(samples, b"label")), name
+        expected = drbg.reseed(OLD_STATE, samples[BATCH:], b"label").outputs
+        assert seed(machine, "reseed", samples) == (0, *expected), name
+
+
+@each_build("drbg")
+@pytest.mark.parametrize(
+    ("verb", "after"),
+    [("instantiate", bytes(len(OLD_STATE))), ("reseed", OLD_STATE)],
+    ids=["new", "old"],
+)
+def test_each_fault_is_an_error(build, verb, after):
+    machine = machine_for(build)
+    for name, (samples, error) in BAD.items():
+        assert seed(machine, verb, samples) == (error, after), name
+    assert seed(machine, verb, healthy(), source=None) == (ABSENT, after)
+    assert seed(machine, verb, healthy()[:BATCH], source="idle_noise") == (STUCK, after)
+
+
+@each_option("drbg")
+@pytest.mark.parametrize("verb", ["instantiate", "reseed"])
+def test_no_sample_is_left_behind(build, verb):
+    machine = machine_for(build)
+    source = machine.function_pointer("replay_noise")
+    for spoil in (lambda s: s, lambda s: s[:BATCH], lambda s: s[:-50] + bytes(50)):
+        one, other = (
+            machine.leftovers(
+                f"cb_drbg_{verb}_from_noise",
+                OLD_STATE,
+                source,
+                recording(spoil(samples)),
+                Out(0),
+                0,
+            )
+            for samples in (healthy(1), healthy(2))
+        )
+        assert one == other
+
+
+def test_portable_code_under_sanitizers():
+    requests = [("noise", recording(samples)) for samples, _ in BAD.values()]
+    requests += [("noise", recording(healthy())), ("generate", bytes(32))]
+    output = drbg.generate(32, seeded_state(healthy(), b"")).outputs[0]
+    expected = [*((error, b"") for _, error in BAD.values()), (0, b""), (0, output)]
+    assert run_sanitized("speed", requests) == expected
+
+
+class Emulated:
+    def __init__(self, cleanup, board, clock):
+        clocks = [clock] if clock else []
+        image = image_for(board, clocks=clocks, impls=["portable"], only=["sha256.block"])
+        self.renode = Renode(image, model=False)
+        cleanup.callback(self.renode.close)
+        self.renode.start()
+        self.link = Link(self.renode.port, self.seconds)
+        cleanup.callback(self.link.close)
+        self.link.hello()
+
+    def seconds(self):
+        self.renode.check()
+        return time.monotonic()
+
+    def ask(self, request):
+        """The bytes, or the error's name."""
+        reply = self.link.request(request, 30)
+        self.renode.check()
+        return reply.error or reply.outputs()[0]
+
+    def monitor(self, *commands):
+        """Returns what Renode logged meanwhile."""
+        log = self.renode.directory / "log"
+        start = log.stat().st_size
+        for command in (*commands, 'log "done"'):
+            self.renode.monitor(command)
+        wait_until(lambda: b"Script: done" in log.read_bytes()[start:])
+        return log.read_bytes()[start:].decode()
+
+
+@pytest.fixture
+def emulate():
+    with ExitStack() as cleanup:
+        yield lambda board, clock=None: Emulated(cleanup, board, clock)
+
+
+def model_noise(level, count):
+    """What renode/NoisyConverter.cs gives from reset."""
+    state, samples = 1, []
+    for _ in range(count):
+        state ^= state << 13 & 0xFFFFFFFF
+        state ^= state >> 17
+        state ^= state << 5 & 0xFFFFFFFF
+        samples.append((level + (state >> 28)) % 256)
+    return bytes(samples)
+
+
+# Writes that start a conversion rightly; then one more before them, and the model's complaint.
+STARTS = {"stm32f401": [(0x40012008, 1), (0x40012008, 0x40000001)], "teensy32": [(0x4003B000, 8)]}
+MISTAKES = {
+    "stm32f401": [
+        (0x40012008, 0, "within 3 us of power-up"),
+        (0x40020000, 0xA80000A0, "PA1 is not a floating analogue input"),
+        (0x40012034, 2, "another channel"),
+        (0x40012004, 0x100, "a mode that this model does not follow"),
+    ],
+    "teensy32": [
+        (0x4004A000, 0x100, "PTB0 is not an analogue input"),
+        (0x4003B008, 0x0C, "clock is outside"),
+        (0x4003B000, 9, "another channel"),
+        (0x4003B024, 4, "a mode that this model does not follow"),
+    ],
+}
+
+
+@pytest.mark.parametrize(
+    ("name", "clock"),
+    [
+        ("stm32f401", 84),
+        ("teensy32", 24),
+        *(
+            pytest.param(*setup, marks=pytest.mark.full)
+            for setup in (("stm32f401", 24), ("teensy32", 48), ("teensy32", 72))
+        ),
+    ],
+)
+def test_a_board_with_a_noise_source(emulate, name, clock):
+    board, samples = emulate(name, clock), model_noise(0x55, 2 * BATCH + 512)
+    first = board.ask("random")
+    assert first == drbg.generate(32, seeded_state(samples[: 2 * BATCH], b"")).outputs[0]
+    assert board.ask("noise 512") == samples[2 * BATCH :]
+    assert board.ask("random") != first
+
+    for fault, error in [("Stuck", "stuck"), ("Biased", "biased"), ("Absent", "timeout")]:
+        board.monitor(f"chip Noise {fault}")
+        assert board.ask("random") == f"noise-{error}"
+    assert board.ask("noise") == "noise-timeout"
+    board.monitor("chip Noise Healthy")
+    assert [len(board.ask(f"random {length}")) for length in (1, 512)] == [1, 512]
+
+    board.monitor("pause")
+    for address, value, complaint in MISTAKES[name]:
+        writes = [(address, value), *STARTS[name]]
+        assert complaint in board.monitor(*(f"sysbus WriteDoubleWord {a} {v}" for a, v in writes))
+
+
+def test_a_board_without_one(emulate):
+    board = emulate(BOARDS[2])
+    assert board.ask("random") == board.ask("noise 1") == "no-noise-source"
+    for length in ("0", "513", "-1", "1x", "4294967297"):
+        assert board.ask(f"random {length}") == "bad-length"
+    assert board.ask("random 1 1") == "extra-input"

@@ -1,0 +1,171 @@
+"""SHA-256 and SHA-512 against hashlib, on the compiled code."""
+
+import hashlib
+import re
+import struct
+from itertools import pairwise
+from random import Random
+
+import pytest
+
+from curvebench.build.units import build_unit
+from curvebench.errors import UsageError
+from curvebench.kat.vectors import read_trials
+from curvebench.manifests.boards import find_board
+from curvebench.operations import OPERATIONS
+from curvebench.paths import CRYPTO
+from support import BOARDS, curvebench
+from support.builds import Build, each_build, each_option, failed_trials
+from support.hashing import machine_for, run_sanitized
+from support.machine import BUFFERS, Out, Same, back_end
+
+each_hash = pytest.mark.parametrize("name", ["sha256", "sha384", "sha512"])
+each_block = pytest.mark.parametrize("name", ["sha256", "sha512"])
+QUICK_BUILD = Build("hash", name="thumb2")
+
+
+def digest(name, message):
+    return hashlib.new(name, message).digest()
+
+
+def lay_out(machine, pieces):
+    """Puts the pieces in the machine, three bytes apart, and returns their cb_bytes array."""
+    array, address = b"", BUFFERS + 0x20000
+    for piece in pieces:
+        machine.uc.mem_write(address, piece + b"\xee" * 3)
+        array += machine.words(address if piece else 0, len(piece))
+        address += len(piece) + 3
+    return array
+
+
+@each_block
+def test_the_block_oracle_agrees_with_hashlib(name):
+    operation = OPERATIONS[f"{name}.block"]
+    (case,) = operation.known
+    assert operation.oracle(*case.inputs) == case.answer
+
+
+@each_build("hash")
+@each_hash
+def test_every_length_and_alignment(build, name, full):
+    machine, random, size = machine_for(build), Random(name), hashlib.new(name).digest_size
+    block = hashlib.new(name).block_size
+    for length in [*range(2 * block + 3), 3 * block, 4099]:
+        message = random.randbytes(length)
+        padding_edge = (length + 1) % (block // 8) < 3
+        for misalign in range(4) if full or padding_edge else [length % 3]:
+            got, _ = machine.call(f"cb_{name}", Out(size), message, length, misalign=misalign)
+            assert got == digest(name, message), (length, misalign)
+
+
+@each_build("hash")
+@each_block
+def test_a_message_in_parts(build, name, full):
+    machine, random, size = machine_for(build), Random(name), hashlib.new(name).digest_size
+    block = 2 * size
+    edges = [0, 0, 1, 15, 16, 17, size, block - 1, block, block + 1, 2 * block, 3 * block + 5]
+    for _ in range(1000 if full else 80):
+        cuts = sorted(random.choices(edges + random.sample(range(300), 4), k=random.randrange(7)))
+        pieces = [random.randbytes(end - start) for start, end in pairwise(cuts)]
+        got, _ = machine.call(f"cb_{name}_parts", Out(size), lay_out(machine, pieces), len(pieces))
+        assert got == digest(name, b"".join(pieces)), cuts
+
+
+@each_build("hash")
+@each_hash
+def test_the_digest_may_replace_the_message(build, name):
+    message = Random(0).randbytes(200)
+    (got,) = machine_for(build).call(f"cb_{name}", message, Same(0), len(message))
+    assert got.startswith(digest(name, message))
+
+
+@each_build("hash")
+@each_block
+def test_blocks_of_extreme_words(build, name, full):
+    machine, random = machine_for(build), Random(name)
+    operation = OPERATIONS[f"{name}.block"]
+    words = [struct.pack("<I", word) for word in (0, 1, 1 << 24, 1 << 31, 0x80, 0xFFFFFFFF)]
+    for pool in [words[:1], words[-1:], *[words] * (300 if full else 20)]:
+        inputs = [b"".join(random.choices(pool, k=each.size // 4)) for each in operation.inputs]
+        state, block = machine.call(f"cb_{name}_block", *inputs)
+        assert (state, block) == (*operation.oracle(*inputs).outputs, inputs[1])
+
+
+@each_option("hash")
+@each_hash
+def test_nothing_of_the_message_is_left_behind(build, name):
+    machine, random = machine_for(build), Random(name)
+    for length in (1, 32, 60, 120, 300):
+        one, other = (
+            machine.leftovers(f"cb_{name}", Out(64), random.randbytes(length), length)
+            for _ in range(2)
+        )
+        assert one == other, length
+
+
+@each_build("hash")
+@each_hash
+def test_parts_leaves_traces_within_its_stated_stack(build, name):
+    """Callers wipe by the header's figure. That the traces show proves the test above."""
+    header = (CRYPTO / "hash" / f"{name.replace('384', '512')}.h").read_text()
+    stated = int(re.search(r"_STACK_BYTES (\d+)", header)[1])
+    machine, stacks = machine_for(build), []
+    for filler in (b"a", b"b"):
+        parts = lay_out(machine, [filler * 5, filler * 375])
+        stacks.append(machine.leftovers(f"cb_{name}_parts", Out(64), parts, 2)[0])
+    assert stacks[0] != stacks[1]
+    depth = len(stacks[0].lstrip(b"\xcc"))
+    assert depth <= stated
+    assert depth <= 800 or build.board in BOARDS[2:], "over the budget for a Cortex-M4"
+
+
+@pytest.mark.parametrize(("opt", "budget"), [("speed", 5000), ("size", 1700)])
+def test_sha512_keeps_to_its_flash_budget(opt, budget):
+    operations = [OPERATIONS["sha512.hash"]]
+    unit = build_unit(find_board("stm32f401"), back_end("hash", "thumb2"), opt, operations)
+    assert unit.flash_bytes["sha512.hash"] <= budget
+
+
+@pytest.mark.parametrize("opt", ["speed", "size"])
+def test_portable_code_under_sanitizers(opt):
+    random = Random(opt)
+    names = "sha256", "sha384", "sha512"
+    requests = [(name, random.randbytes(n)) for name in names for n in range(300)]
+    assert run_sanitized(opt, requests) == [(0, digest(*request)) for request in requests]
+
+
+@each_hash
+def test_nist_files(name, public_vectors, tmp_path):
+    path = tmp_path / "own.rsp"
+    cases = [(0, "00", b""), (24, "616263", b"abc"), (8, "00", b"not its message"), (5, "68", b"")]
+    path.write_text(
+        f"[L = {hashlib.new(name).digest_size}]\n"
+        + "".join(f"Len = {n}\nMsg = {m}\nMD = {digest(name, d).hex()}\n" for n, m, d in cases)
+    )
+    assert failed_trials(QUICK_BUILD, path) == ([f"{path}:8"], 3)
+    if public_vectors:
+        path = public_vectors / f"{name.upper()}ShortMsg.rsp"
+        assert failed_trials(QUICK_BUILD, path) == ([], path.read_text().count("MD ="))
+
+
+@pytest.mark.parametrize(
+    ("text", "complaint"),
+    [
+        (f"[L = 32]\nLen = 16\nMsg = 61\nMD = {'00' * 32}", "`Msg` has 1 bytes, not 2"),
+        (f"[L = 64]\nLen = 8\nMsg = 61\nMD = {'00' * 32}", "`MD` has 32 bytes"),
+        (f"[L = 20]\nLen = 8\nMsg = 61\nMD = {'00' * 20}", "holds no case"),
+    ],
+)
+def test_bad_nist_files(text, complaint, tmp_path):
+    (tmp_path / "bad.rsp").write_text(text)
+    with pytest.raises(UsageError, match=complaint):
+        read_trials(tmp_path / "bad.rsp")
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("board", BOARDS)
+def test_on_the_boards(board, public_vectors):
+    options = ["--board", board, "--only", "sha*", "--opt", "speed", "--opt", "size"]
+    files = sorted(public_vectors.glob("SHA[235]*ShortMsg.rsp")) if public_vectors else []
+    curvebench("kat", *options, *files).succeeded()
+    curvebench("ct", *options).succeeded()

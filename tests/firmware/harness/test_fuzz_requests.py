@@ -1,0 +1,126 @@
+"""The request loop on the host, under sanitizers, against a model of docs/protocol.md."""
+
+import re
+import shutil
+import subprocess
+import zlib
+from random import Random
+
+import pytest
+
+from curvebench.paths import CRYPTO, FIRMWARE
+from support import ROOT
+from support.machine import back_end
+from support.mutation import mutate
+
+REQUESTS = [b"hello", b"list", b"selftest", b"random 512", b"noise 7", b"time host sum 00ff00ff -"]
+REQUESTS += [b"call host sum 01020304 " + b"a5" * size for size in (1, 2, 20, 4608)]
+REQUESTS += [
+    b"begin",
+    b"peaks",
+    b"sample host sum 01020304 07",
+    b"sample host sum 00000000 - 0a0b0c0d 01",
+]
+TOKENS = [*b"- * 0 00 4294967297 513 f G call sum \b \x7f \0 \xff".split(b" "), b" ", b"  "]
+HEX = rb"[0-9a-fA-F]"
+
+
+def build(harness, program):
+    """The linker script's four symbols are the ends of the driver's one section."""
+    sources = [*harness.glob("*.c"), ROOT / "tests" / "drivers" / "harness.c"]
+    flags = ["-O1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all", '-DBOARD_NAME="h"']
+    flags += [f"-I{path}" for path in (harness, FIRMWARE / "platform", CRYPTO / "include")]
+    for name in ("ld_operations", "ld_image"):
+        flags += [f"-Wl,--defsym={name}_start=__start_operations"]
+        flags += [f"-Wl,--defsym={name}_end=__stop_operations"]
+    sources += back_end("drbg", "portable").sources
+    subprocess.run(["cc", *flags, *sources, "-o", program], check=True)
+    return program
+
+
+def numbered(number, body):
+    line = b"%d %s" % (number, body)
+    return b"%s *%08x" % (line, zlib.crc32(line))
+
+
+def damaged_lines(count):
+    random = Random(1)
+    for _ in range(count):
+        body, number = random.choice(REQUESTS), random.choice([0, 1, 999_999_999, 10**9])
+        line = random.choice(
+            [
+                mutate(random, body, TOKENS),
+                numbered(number, mutate(random, body, TOKENS)),
+                mutate(random, numbered(number, body), TOKENS),
+            ]
+        )
+        yield re.sub(rb"[\r\n]", b"", line)[:12_000]
+
+
+def as_typed(line):
+    """After backspaces; or None if the line is refused as it arrives."""
+    if not re.search(rb"[\x08\x7f]", line):
+        return line if re.fullmatch(rb"[ -~]{0,10240}", line) else None
+    kept = bytearray()
+    for byte in line:
+        if byte in b"\x08\x7f":
+            del kept[-1:]
+        elif not 32 <= byte <= 126 or len(kept) == 10_240:
+            return None
+        else:
+            kept.append(byte)
+    return bytes(kept)
+
+
+def expected_reply(line):
+    """A pattern for the reply's last line, without its sequence number."""
+    if line is not None and line[:1].isdigit():
+        parts = re.fullmatch(rb"((?!0+ )[0-9]{1,9}( .*)?) \*(%s{8})" % HEX, line)
+        sound = parts and zlib.crc32(parts[1]) == int(parts[3], 16)
+        line = (parts[2] or b"") if sound else None
+    words = b" ".join((line or b"").split())
+    inputs = rb" (%s{8}) (-|(?:%s{2}){1,4608})" % (HEX, HEX)
+    if call := re.fullmatch(
+        rb"(?:(?:call|time) host sum|sample host sum(?:%s)?)%s" % (inputs, inputs), words
+    ):
+        key, message = (bytes.fromhex(word.decode().strip("-")) for word in call.groups()[-2:])
+        return b"ok .* out=" + bytes((k + sum(message)) % 256 for k in key).hex().encode()
+    if draw := re.fullmatch(rb"(?:random|noise)(?: ([0-9]{1,9}))?", words):
+        if 1 <= (length := int(draw[1] or 32)) <= 512:
+            return rb"ok out=%s{%d}\b" % (HEX, 2 * length)
+    elif re.match(rb"(hello|list|selftest|begin|peaks)( |$)", words):
+        return b"ok"
+    return b"error "
+
+
+def first_fault(program, lines):
+    lines = [b"begin", *lines]
+    done = subprocess.run([program], input=b"\n".join([*lines, b""]), capture_output=True)
+    if done.returncode:
+        return done.stderr.decode()
+    replies = re.findall(rb"^(?:[0-9]+ )?((?:ok|error)\b.*)", done.stdout, re.MULTILINE)
+    answered = [typed for typed in map(as_typed, lines) if typed != b""]
+    for line, reply in zip(answered, replies, strict=True):
+        if not re.match(expected_reply(line), reply):
+            return f"{line!r:.200} was answered {reply!r:.200}"
+    return None
+
+
+def test_each_damaged_request_gets_the_one_right_reply(tmp_path, full):
+    lines = list(damaged_lines(30_000 if full else 3000))
+    assert first_fault(build(FIRMWARE / "harness", tmp_path / "harness"), lines) is None
+
+
+@pytest.mark.full
+@pytest.mark.parametrize(
+    ("sound", "faulty", "complaint"),
+    [
+        ("length == MAX_LINE_BYTES", "length == MAX_LINE_BYTES + 1", "out of bounds"),
+        ("word.length % 2", "word.length % 1", "was answered"),
+    ],
+)
+def test_a_planted_fault_is_found(tmp_path, sound, faulty, complaint):
+    wire = shutil.copytree(FIRMWARE / "harness", tmp_path / "faulty") / "wire.c"
+    wire.write_text(wire.read_text().replace(sound, faulty))
+    program = build(wire.parent, tmp_path / "harness")
+    assert complaint in first_fault(program, list(damaged_lines(3000)))

@@ -1,0 +1,149 @@
+"""The NEON compiler: its refusals, and its output against its own arithmetic on exact ranges."""
+
+import struct
+import subprocess
+from random import Random
+
+import pytest
+
+from curvebench.build.elf import Elf
+from curvebench.manifests.boards import find_board
+from generators.neon.bounds import BoundsError, Range, exactly, signed, unsigned
+from generators.neon.listing import PREAMBLE, Function, compiled, timed_lines
+from generators.neon.program import Program
+from generators.neon.steps import FRAME, Place
+from generators.neon.timing import cycles
+from generators.neon.vectors import join
+from support.machine import CODE, Machine
+
+WORDS = 96
+
+
+def limbs(program, lane, count=2):
+    return program.load(FRAME, [lane] * count)
+
+
+def accumulate(p, terms):
+    a, total = limbs(p, signed(31)), None
+    for _ in range(terms):
+        total = p.mlal(total, a, a[0])
+    return p.shr(total, 26)
+
+
+@pytest.mark.parametrize(
+    ("formula", "limit"),
+    [
+        (accumulate, 7),
+        (lambda p, n: p.shl(limbs(p, signed(28)), n), 4),
+        (lambda p, n: p.mull(limbs(p, unsigned(n)), limbs(p, signed(8))), 31),
+        (lambda p, n: p.narrow(p.widen(limbs(p, signed(20)), n)), 12),
+        (lambda p, n: p.store(FRAME, p.neg(limbs(p, Range(0, n))), [signed(8)] * 2), 128),
+        (lambda p, n: p.result("d0", limbs(p, Range(0, n)), [unsigned(8)] * 2), 255),
+        (lambda p, n: p.bit(*[limbs(p, Range(-1, n))] * 3), 0),
+    ],
+)
+def test_the_first_value_past_a_bound_is_refused(formula, limit):
+    formula(Program(), limit)
+    with pytest.raises(BoundsError):
+        formula(Program(), limit + 1)
+
+
+def random_step(p, random, pool):
+    def pick(bits, size=None):
+        if size == 2 and random.random() < 0.2:
+            return join(pick(bits, 1), pick(bits, 1))
+        value = random.choice(pool[-6:] if random.random() < 0.5 else pool).view(bits).as_signed()
+        if size == 1:
+            return random.choice(value.split())
+        return value if size in (None, len(value.halves)) else pick(bits, size)
+
+    size, bits, count = random.choice((1, 2)), random.choice((32, 64)), random.randrange(1, 31)
+    a, b, c = (pick(32, size) for _ in range(3))
+    x, y, wide = pick(bits, size), pick(bits, size), pick(64, 2)
+    d, e, rounded = pick(32, 1), pick(32, 1), random.random() < 0.5
+    factor = random.choice([e, a[random.randrange(2 * size)]])
+    choices = [
+        lambda: [random.choice([p.add, p.sub])(x, y, wrap=True), p.shl(x, count, wrap=True)],
+        lambda: [random.choice([p.and_, p.bic, p.orr, p.eor])(x, y), p.sli(x, y, count)],
+        lambda: [p.mlsl(p.mlal(p.mull(d, factor), e, factor), d, d), p.mlal(wide, d, factor)],
+        lambda: [p.shr(x.as_unsigned(), count, rounded=rounded), p.sra(x, y, count)],
+        lambda: [p.narrow(wide, count * rounded, rounded=rounded, wrap=True), p.widen(d, count)],
+        lambda: [p.mla(p.shr(a, 2), p.shr(b, 20), p.shr(c, 20)[1]), p.addw(wide, d)],
+        lambda: [p.bit(a, b, p.shr(c, 31)), p.bsl(p.equal(a, b), b, c), p.low_bits(a, 26)],
+        lambda: random.choice([p.trn, p.zip, p.uzp])(a, b),
+        lambda: [p.ext(a, b, 1), p.rev(a), p.dup(a[1], 4), p.neg(b), p.padd(d, e)],
+        lambda: [*p.rounded_carry(x, count), p.constant(2**count - 1, 64 * size // bits, bits)],
+    ]
+    try:
+        return random.choice(choices)()
+    except BoundsError:
+        return []
+
+
+def exchange(function, random, handed):
+    p, after = Program(), {}
+    for kind in "dq":
+        names = [name for name in handed if name[0] == kind]
+        for old, new in zip(names, random.sample(names, len(names)), strict=True):
+            p.result(new, p.argument(old, handed[old]), handed[old])
+            after[new] = handed[old]
+    function.add(p)
+    return after
+
+
+def random_function(seed):
+    """Two programs, with registers handed from one to the other, work in place on a buffer."""
+    random = Random(seed)
+    memory = [random.getrandbits(32) for _ in range(WORDS)]
+    before, handed = list(memory), {}
+    function = Function(f"f{seed}", "", cursors=("r12", "r3", "lr")[: 1 + seed % 3])
+    place = Place("r0", 0, (16, 8, 4, 1)[seed % 4])
+    for names in (random.sample(["q0", "q1", "d4", "d5", "q7", "q9", "d31"], 5), []):
+        p = Program()
+
+        def transfer(value=None, p=p):
+            at = 2 * random.randrange(WORDS // 2 - 1)
+            if value is None:
+                return p.load(place + 4 * at, list(map(exactly, memory[at : at + 4])))
+            value = value.view(32).as_unsigned()
+            memory[at : at + len(value.lanes)] = [lane.low for lane in value.lanes]
+            return p.store(place + 4 * at, value, value.lanes)
+
+        pool = [transfer(), *(p.argument(name, lanes) for name, lanes in handed.items())]
+        for _ in range(50):
+            pool += [transfer(), *random_step(p, random, pool)]
+            transfer(random.choice(pool))
+        for name in names:
+            halves = [random.choice(random.choice(pool).view(32).split()) for _ in range(2)]
+            value = join(*halves) if name[0] == "q" else halves[0]
+            p.result(name, value, value.lanes)
+            handed[name] = value.lanes
+        function.add(p, range(32 if seed % 2 else 12))
+        handed = exchange(function, random, handed)
+    return str(function), before, memory
+
+
+def test_random_programs_compute_what_their_ranges_say(tmp_path):
+    cases = [random_function(seed) for seed in range(12)]
+    source, image = tmp_path / "random.S", tmp_path / "random.elf"
+    source.write_text(PREAMBLE + "".join(text for text, _, _ in cases))
+    assert all(word in source.read_text() for word in ("vswp", "[sp, #", ":128]!", "vld1.8"))
+    build = find_board("zynq7000").manifest.build
+    command = [f"{build.toolchain}gcc", *build.flags, "-nostdlib", f"-Wl,-e,0,-Ttext={CODE:#x}"]
+    subprocess.run([*command, source, "-o", image], check=True)
+    machine = Machine(Elf(image, build.toolchain))
+    for seed, (_, before, after) in enumerate(cases):
+        (got,) = machine.call(f"f{seed}", struct.pack(f"<{WORDS}I", *before))
+        assert list(struct.unpack(f"<{WORDS}I", got)) == after, seed
+
+
+def test_independent_chains_hide_each_others_latency():
+    p = Program()
+    for register in ("q0", "q1", "q2"):
+        value = p.argument(register, [signed(32)] * 4)
+        for _ in range(10):
+            value = p.shr(value, 1)
+        p.result(register, value, value.lanes)
+    steps, _ = compiled(p)
+    assert (cycles(p.steps), cycles(steps)) == (84, 30)
+    assert [cycle for cycle, _ in timed_lines(steps)] == list(range(30))

@@ -1,0 +1,83 @@
+"""Merging NEON with core code: values cross in order, and the two units overlap."""
+
+import struct
+import subprocess
+
+import pytest
+
+from curvebench.build.elf import Elf
+from curvebench.manifests.boards import find_board
+from generators.neon.bounds import unsigned
+from generators.neon.listing import PREAMBLE
+from generators.neon.program import Program
+from generators.neon.steps import FRAME, Place
+from generators.neon.weave import function_of, woven
+from generators.thumb import program as thumb
+from support.machine import CODE, Machine
+
+THERE, BACK, BUFFER = 0, 8, Place("r11")
+LANES = [unsigned(16)] * 2
+
+
+def round_trip():
+    """NEON doubles two words eight times, the core adds 20 and 40, and NEON adds both results."""
+    vector, core = Program(), thumb.Program()
+    value = vector.load(BUFFER, [unsigned(4)] * 2)
+    for _ in range(8):
+        value = vector.add(value, value)
+    vector.store(FRAME + THERE, value, LANES)
+    for _ in range(100):
+        value = vector.rev(value)
+    value = vector.add(value, vector.load(FRAME + BACK, LANES))
+    vector.store(BUFFER, value, [unsigned(17)] * 2)
+    for lane, word in enumerate(thumb.words_at(thumb.Place(None, THERE), 2)):
+        for _ in range(20):
+            word = core.op("add", word, suffix=f"#{1 + lane}")
+        core.store(word, thumb.Place(None, BACK + 4 * lane))
+    return vector, core
+
+
+def run(part, directory):
+    source, image = directory / "woven.S", directory / "woven.elf"
+    source.write_text(PREAMBLE + str(function_of("f", "", "mov r11, r0", part)))
+    build = find_board("zynq7000").manifest.build
+    command = [f"{build.toolchain}gcc", *build.flags, "-nostdlib", f"-Wl,-e,0,-Ttext={CODE:#x}"]
+    subprocess.run([*command, source, "-o", image], check=True)
+    (data,) = Machine(Elf(image, build.toolchain)).call("f", struct.pack("<2I", 3, 5))
+    return struct.unpack("<2I", data)
+
+
+def test_values_cross_in_the_declared_order(tmp_path):
+    expected = 3 * 512 + 20, 5 * 512 + 40
+    right = woven(*round_trip(), 16, vector_first=[THERE], core_first=[BACK], registers=13)
+    assert run(right, tmp_path) == expected
+    wrong = woven(*round_trip(), 16, vector_first=[THERE, BACK], registers=13)
+    assert run(wrong, tmp_path) != expected
+
+
+def test_an_undeclared_handover_is_refused():
+    with pytest.raises(ValueError, match=r"both units use sp \+ 8"):
+        woven(*round_trip(), 16, vector_first=[THERE])
+
+
+def test_a_deadlock_is_refused():
+    vector, core = Program(), thumb.Program()
+    vector.store(FRAME + THERE, vector.load(FRAME + BACK, LANES), LANES)
+    core.store(thumb.Word(home=thumb.Place(None, THERE)), thumb.Place(None, BACK))
+    with pytest.raises(ValueError, match="each unit waits"):
+        woven(vector, core, 16, vector_first=[THERE], core_first=[BACK])
+
+
+def test_core_stores_hide_in_multiplications():
+    def cycles(stores):
+        vector, core = Program(), thumb.Program()
+        factor, total = vector.argument("d0", LANES), None
+        for _ in range(30):
+            total = vector.mlal(total, factor, factor)
+        vector.result("q1", total, total.lanes)
+        word = core.argument(0)
+        for index in range(stores):
+            core.store(word, thumb.Place(None, 4 * index))
+        return woven(vector, core, 256).cycles
+
+    assert cycles(0) == cycles(29) == 60 < cycles(40)

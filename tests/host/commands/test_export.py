@@ -1,0 +1,105 @@
+"""`curvebench export`, and the example that is built on it."""
+
+import hashlib
+import shutil
+import subprocess
+
+import pytest
+from nacl import bindings, signing
+
+from curvebench.build.elf import Elf
+from curvebench.manifests.boards import find_board
+from support import BOARDS, ROOT, curvebench
+from support.machine import CODE, Machine, Out
+
+CLANG = "CC=clang --target=arm-none-eabi"
+SMALL = "OPT=-Os -DCB_SMALL"
+
+
+def export(directory, board, *patterns):
+    options = [word for pattern in patterns for word in ("--only", pattern)]
+    return curvebench("export", directory, "--board", board, *options)
+
+
+def sources(directory):
+    return (directory / "sources.txt").read_text().split()
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        [SMALL],
+        [CLANG],
+        pytest.param([], marks=pytest.mark.full),
+        pytest.param([CLANG, SMALL], marks=pytest.mark.full),
+    ],
+    ids=" ".join,
+)
+def test_the_example_agrees_with_libsodium(tmp_path, settings):
+    place = shutil.copytree(ROOT / "examples" / "handshake", tmp_path / "example")
+    export(place / "crypto", "teensy32", "x25519.*", "ed25519.verify").succeeded()
+    subprocess.run(["make", "--silent", f"FLASH={CODE:#x}", *settings], cwd=place, check=True)
+    machine = Machine(Elf(place / "handshake.elf", "arm-none-eabi-"))
+
+    signer, server, device = signing.SigningKey(bytes(32)), bytes(range(32)), bytes(range(32, 64))
+    key = bindings.crypto_scalarmult_base(server)
+    trusted, offer = bytes(signer.verify_key), key + signer.sign(key).signature
+    material, reply, *_ = machine.call("handshake", Out(64), Out(32), trusted, offer, device)
+    assert machine.status == 0
+    assert material == hashlib.sha512(bindings.crypto_scalarmult(server, reply)).digest()
+
+    machine.call("handshake", Out(64), Out(32), trusted, bytes(32) + offer[32:], device)
+    assert machine.status != 0
+
+
+def test_only_what_is_needed_is_copied_and_its_size_is_the_linked_one(tmp_path):
+    done = export(tmp_path, "teensy32", "x25519.shared").succeeded()
+    assert not [name for name in sources(tmp_path) if not name.startswith("curve25519/")]
+    assert "curve25519/ed25519.c" not in sources(tmp_path)
+
+    board = find_board("teensy32")
+    flags = [*board.manifest.build.flags, "-Os", "-DCB_SMALL", "-ffreestanding", "-Iinclude"]
+    flags += ["-ffunction-sections", "-fdata-sections", "-Wl,--gc-sections,--entry=cb_x25519"]
+    command = [board.tool("gcc"), *flags, "-nostartfiles", *sources(tmp_path)]
+    subprocess.run(command, cwd=tmp_path, check=True)
+    linked = Elf(tmp_path / "a.out", board.manifest.build.toolchain).flash_bytes
+    assert int(done.line("-DCB_SMALL")[-1].replace(",", "")) == pytest.approx(linked, abs=8)
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("name", BOARDS)
+def test_the_whole_library_links_with_one_set_of_flags(tmp_path, name):
+    export(tmp_path, name).succeeded()
+    board = find_board(name)
+    flags = [*board.manifest.build.flags, "-O1", "-ffreestanding", "-Iinclude", "-nostdlib"]
+    flags += [f"-Wl,--defsym={symbol}=cb_x25519" for symbol in ("_start", "memcpy", "memset")]
+    command = [board.tool("gcc"), *flags, *sources(tmp_path), "-lgcc"]
+    subprocess.run(command, cwd=tmp_path, check=True)
+    assert Elf(tmp_path / "a.out", board.manifest.build.toolchain).value("cb_schnorrq_verify")
+
+
+def test_a_directory_in_use_is_left_alone(tmp_path):
+    (tmp_path / "LICENSE").write_text("mine")
+    export(tmp_path, "teensy32").failed(2, "new or empty")
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
+
+
+def test_a_mistyped_operation_writes_nothing(tmp_path):
+    export(tmp_path / "copy", "teensy32", "x25519.shard").failed(2, "x25519.shared")
+    assert not (tmp_path / "copy").exists()
+
+
+@pytest.mark.parametrize(
+    ("only", "opt", "kib"),
+    [
+        (["x25519.*"], "-Os", 3),
+        (["ed25519.*"], "-Os", 14),
+        (["ed25519.*"], "-O2", 40),
+        (["fourq.*", "schnorrq.*"], "-O2", 64),
+        (["p256.keygen", "p256.ecdh", "p256.sign", "p256.verify"], "-O2", 24),
+    ],
+)
+@pytest.mark.full
+def test_a_family_fits_its_share_of_a_cortex_m4s_flash(tmp_path, only, opt, kib):
+    size = export(tmp_path, "teensy32", *only).succeeded().line(f" {opt} ")[-1]
+    assert 1024 < int(size.replace(",", "")) <= kib * 1024

@@ -1,0 +1,151 @@
+"""Each format, read back by a program that its readers use. Users' text must stay text."""
+
+import csv
+import html
+import io
+import json
+import os
+import re
+import subprocess
+from html.parser import HTMLParser
+from xml.etree import ElementTree
+
+import pytest
+from markdown_it import MarkdownIt
+
+from support import ROOT, curvebench
+from support.runs import RunFiles, context_for, row
+
+NAME = r"=a|`b` <i>*c*</i> $d_e$ \input{x}} %&#~^ [f](g) --"
+CITATION = '@misc{k, "Câmara"} </td><script>document.title = 1</script> ![x](y) 曲线\n+1 ]]>'
+
+
+@pytest.fixture
+def hostile(tmp_path):
+    theirs = [row(900, impl=NAME), row(10_000, impl="[10]", op="own\n<b>", checked=False)]
+    about = {"citation": CITATION, "licence": "-1 & <u>", "repository": "https://a.org/~b#c_d"}
+    run = RunFiles(tmp_path)
+    ours = [row(80, impl="umaal"), row(7000, impl="portable", flash_bytes=30_000)]
+    return [run(*ours), run(*theirs, context=context_for(theirs, about))]
+
+
+def written(paths, form, *options):
+    return curvebench("tables", *paths, "--format", form, *options).succeeded().out
+
+
+class Page(HTMLParser):
+    def __init__(self, text):
+        super().__init__()
+        self.tags, self.texts, self.attributes = [], [], set()
+        self.feed(text)
+
+    def handle_starttag(self, tag, attrs):
+        self.tags.append(tag)
+        self.attributes.update(name for name, _ in attrs)
+
+    def handle_data(self, data):
+        self.texts.append(data)
+
+
+def test_markdown_keeps_names_as_text(hostile):
+    page = Page(MarkdownIt().enable(["table", "strikethrough"]).render(written(hostile, "md")))
+    assert {NAME, " ".join(CITATION.split())} <= set(page.texts)
+    assert set(page.tags) == {"h2", "h3", "p", "table", "thead", "tbody", "tr", "th", "td"}
+
+
+def test_html_keeps_names_as_text_and_needs_no_other_file(hostile):
+    page = Page(written(hostile, "html"))
+    assert {NAME, " ".join(CITATION.split())} <= set(page.texts)
+    assert page.tags.count("script") == 1
+    assert page.tags.count("svg") == 2
+    assert not {"i", "b", "u", "img", "link"} & set(page.tags)
+    assert "src" not in page.attributes
+
+
+def test_a_spreadsheet_runs_no_cell(hostile):
+    cells = [cell for line in csv.reader(io.StringIO(written(hostile, "csv"))) for cell in line]
+    assert f"'{NAME}" in cells
+    assert [cell for cell in cells if cell.startswith(("=", "+", "-", "@"))] == []
+
+
+def test_bars_are_as_long_as_their_figures(hostile):
+    plot = ElementTree.fromstring(written(hostile, "svg", "--table", "cycles-*"))
+    widths = [float(each.get("width")) for each in plot.findall("{*}rect[@stroke]")]
+    assert [width / widths[-1] for width in widths] == pytest.approx([80 / 7000, 9 / 70, 1], 0.02)
+    assert any(each.text.startswith(NAME[:12]) for each in plot.findall("{*}text"))
+
+
+def test_a_point_lies_right_for_more_flash_and_higher_for_more_cycles(hostile):
+    plot = ElementTree.fromstring(written(hostile, "svg", "--table", "flash-*"))
+    fast, middle, slow = [
+        (float(c.get("cx")), float(c.get("cy"))) for c in plot.findall("{*}circle")
+    ]
+    assert fast[0] == middle[0] < slow[0]
+    assert fast[1] > middle[1] > slow[1]
+
+
+def typeset(directory, name):
+    command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "-no-shell-escape", name]
+    done = subprocess.run(command, cwd=directory, capture_output=True, text=True, errors="replace")
+    assert done.returncode == 0, done.stdout[-2000:]
+    return done.stdout
+
+
+def test_the_recorded_tables_compile_and_fit_their_pages(tmp_path):
+    log = typeset(tmp_path, ROOT / "results" / "tables.tex")
+    assert "Float too large" not in log
+
+
+def test_a_paper_can_input_the_tables_and_cite_their_sources(hostile, tmp_path):
+    (tmp_path / "tables.tex").write_text(written(hostile, "tex"))
+    (tmp_path / "sources.bib").write_text(written(hostile, "bib"))
+    (tmp_path / "paper.tex").write_text(
+        r"\documentclass[twocolumn]{article}\usepackage{booktabs,graphicx}\begin{document}"
+        r"\input{tables}\nocite{*}\bibliographystyle{plain}\bibliography{sources}\end{document}"
+    )
+    typeset(tmp_path, "paper")
+    subprocess.run(["bibtex", "paper"], cwd=tmp_path, check=True)
+    typeset(tmp_path, "paper")
+    assert (tmp_path / "paper.bbl").read_text().count(r"\bibitem") == 4
+    printed = subprocess.check_output(
+        ["pdftotext", "-raw", "paper.pdf", "-"], cwd=tmp_path, text=True
+    )
+    for phrase in (r"<i>*c*</i>", r"\input{x}} %&#", "[f](g) --", "[U+66F2]", "gcc 12; seed 0"):
+        assert phrase.replace(" ", "") in "".join(printed.split())
+
+
+DRIVER = """
+<iframe src="report.html"></iframe><pre></pre><script>
+onload = () => {
+  const page = frames[0].document, table = page.getElementById("all-stm32f401-24"), seen = [];
+  const note = () => seen.push([...table.querySelectorAll("tbody tr")]
+    .filter((row) => row.checkVisibility()).map((row) => row.cells[2].textContent));
+  note();
+  for (const _ of "12") { table.querySelectorAll("button")[2].click(); note(); }
+  for (const query of ["STM32 x25519", "x25519 -portable", "nowhere", ""]) {
+    page.getElementById("filter").value = query;
+    page.getElementById("filter").dispatchEvent(new Event("input"));
+    note();
+  }
+  const style = frames[0].getComputedStyle(table.querySelector("td.n")).textAlign;
+  document.querySelector("pre").textContent = JSON.stringify([page.title, style, seen]);
+};
+</script>
+"""
+
+
+@pytest.mark.full
+def test_the_page_sorts_and_filters_in_a_browser(hostile, tmp_path):
+    (tmp_path / "report.html").write_text(written(hostile, "html"))
+    (tmp_path / "driver.html").write_text(DRIVER)
+    command = ["chromium", "--headless", "--disable-gpu", "--disable-quic", "--no-first-run"]
+    command += ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+    command += ["--allow-file-access-from-files", f"--user-data-dir={tmp_path / 'profile'}"]
+    command += ["--no-sandbox"] if os.geteuid() == 0 else []
+    command += ["--dump-dom", (tmp_path / "driver.html").as_uri()]
+    dom = subprocess.check_output(command, text=True, stderr=subprocess.DEVNULL, timeout=120)
+    title, alignment, seen = json.loads(html.unescape(re.search("<pre>(.*)</pre>", dom)[1]))
+    assert (title, alignment) == ("curvebench results", "right")
+    rising = ["80", "900", "7,000", "10,000"]
+    falling = rising[::-1]
+    assert seen == [rising, rising, falling, falling[1:], falling[2:], [], falling]

@@ -1,0 +1,160 @@
+"""Runs compiled library code in Unicorn, which is quick enough for bulk tests of the assembly."""
+
+import functools
+from dataclasses import dataclass
+
+from unicorn import UC_ARCH_ARM, UC_ARCH_ARM64, UC_MODE_ARM, UC_MODE_THUMB, Uc
+from unicorn import arm64_const as a64
+from unicorn import arm_const as a32
+
+from curvebench.build.elf import Elf
+from curvebench.build.ninja import Recipe
+from curvebench.build.units import compile_sources
+from curvebench.manifests.boards import find_board
+from curvebench.manifests.implementations import built_in_implementations
+
+CODE, CODE_BYTES = 0x1000000, 0x100000
+STACK, STACK_BYTES = 0x20000000, 0x4000
+BUFFERS, BUFFER_BYTES = 0x30000000, 0x40000
+RETURN = CODE + CODE_BYTES - 4
+GUARD = b"\xa5" * 16
+
+
+def _registers(module, prefix, numbers):
+    return [getattr(module, f"{prefix}{n}") for n in numbers]
+
+
+class Thumb:
+    """A Cortex-A9, which also runs everything that a Cortex-M4 does."""
+
+    word_bytes, code_bit = 4, 1
+    sp, link, flags = a32.UC_ARM_REG_SP, a32.UC_ARM_REG_LR, a32.UC_ARM_REG_CPSR
+    arguments = _registers(a32, "UC_ARM_REG_R", range(4))
+    saved = _registers(a32, "UC_ARM_REG_R", range(4, 12))
+    saved += _registers(a32, "UC_ARM_REG_D", range(8, 16))
+    scratch = (*arguments, a32.UC_ARM_REG_R12, link)
+    scratch += (*_registers(a32, "UC_ARM_REG_D", [*range(8), *range(16, 32)]),)
+
+    @staticmethod
+    def core():
+        uc = Uc(UC_ARCH_ARM, UC_MODE_THUMB)
+        uc.ctl_set_cpu_model(a32.UC_CPU_ARM_CORTEX_A9)
+        uc.reg_write(a32.UC_ARM_REG_C1_C0_2, 0xF << 20)
+        uc.reg_write(a32.UC_ARM_REG_FPEXC, 1 << 30)
+        return uc
+
+
+class AArch64:
+    """A Cortex-A53. Only the lower halves of v8 to v15 are saved, so they count as scratch too."""
+
+    word_bytes, code_bit = 8, 0
+    sp, link, flags = a64.UC_ARM64_REG_SP, a64.UC_ARM64_REG_X30, a64.UC_ARM64_REG_NZCV
+    arguments = _registers(a64, "UC_ARM64_REG_X", range(8))
+    saved = _registers(a64, "UC_ARM64_REG_X", range(19, 30))
+    saved += _registers(a64, "UC_ARM64_REG_D", range(8, 16))
+    scratch = (*_registers(a64, "UC_ARM64_REG_X", range(19)), link)
+    scratch += (*_registers(a64, "UC_ARM64_REG_Q", range(32)),)
+
+    @staticmethod
+    def core():
+        uc = Uc(UC_ARCH_ARM64, UC_MODE_ARM)
+        uc.ctl_set_cpu_model(a64.UC_CPU_ARM64_A53)
+        uc.reg_write(a64.UC_ARM64_REG_CPACR_EL1, 3 << 20)
+        return uc
+
+
+@dataclass(frozen=True)
+class Out:
+    """An output buffer."""
+
+    size: int
+
+
+@dataclass(frozen=True)
+class Same:
+    """The same pointer as an earlier argument."""
+
+    index: int
+
+
+class Machine:
+    def __init__(self, elf, architecture=Thumb):
+        self.architecture = architecture
+        self.symbols = {symbol.name: symbol.address for symbol in elf.symbols}
+        self.uc = architecture.core()
+        self.uc.mem_map(CODE, CODE_BYTES, 5)
+        self.uc.mem_map(STACK, STACK_BYTES, 3)
+        self.uc.mem_map(BUFFERS, BUFFER_BYTES, 3)
+        self.uc.mem_write(CODE, elf.read(CODE, CODE + CODE_BYTES))
+        self.sp = STACK + STACK_BYTES - 64
+        self.status = None
+
+    def function_pointer(self, name):
+        return self.symbols[name] | self.architecture.code_bit
+
+    def words(self, *values):
+        """Pointers and sizes, as they lie in memory."""
+        return b"".join(v.to_bytes(self.architecture.word_bytes, "little") for v in values)
+
+    def call(self, name, *arguments, misalign=0):
+        """Arguments are ints, bytes, Out or Same. Returns each buffer's contents afterwards.
+
+        Asserts that callee-saved registers and the bytes around each buffer are unchanged.
+        """
+        uc, core, words, buffers, free = self.uc, self.architecture, [], [], BUFFERS
+        for argument in arguments:
+            if isinstance(argument, int | Same):
+                words.append(words[argument.index] if isinstance(argument, Same) else argument)
+                continue
+            data = b"\xee" * argument.size if isinstance(argument, Out) else bytes(argument)
+            uc.mem_write(free + misalign, GUARD + data + GUARD)
+            words.append(free + misalign + len(GUARD))
+            buffers.append((words[-1], len(data)))
+            free += (len(data) + 63) & ~15
+        uc.mem_write(self.sp, self.words(*words[len(core.arguments) :]))
+        for register, word in zip(core.arguments, words, strict=False):
+            uc.reg_write(register, word)
+        sentinels = {r: (0x5EED0000 + r) << 8 * (core.word_bytes - 4) | r for r in core.saved}
+        for register, value in sentinels.items():
+            uc.reg_write(register, value)
+        uc.reg_write(core.sp, self.sp)
+        uc.reg_write(core.link, RETURN | core.code_bit)
+        uc.emu_start(self.function_pointer(name), RETURN)
+
+        assert uc.reg_read(core.sp) == self.sp, f"{name} changed sp"
+        kept = all(uc.reg_read(register) == value for register, value in sentinels.items())
+        assert kept, f"{name} changed a callee-saved register"
+        self.status = uc.reg_read(core.arguments[0]) % 2**32
+        contents = [bytes(uc.mem_read(start - 16, size + 32)) for start, size in buffers]
+        assert all(data[:16] == data[-16:] == GUARD for data in contents), f"{name} overran"
+        return [data[16:-16] for data in contents]
+
+    def leftovers(self, name, *arguments):
+        """The dead stack and the scratch registers after a call that began with both blank."""
+        self.uc.mem_write(STACK, b"\xcc" * (self.sp - STACK))
+        core = self.architecture
+        for register in core.scratch:
+            self.uc.reg_write(register, 0)
+        self.call(name, *arguments)
+        stack = bytes(self.uc.mem_read(STACK, self.sp - STACK))
+        return stack, [self.uc.reg_read(register) for register in (*core.scratch, core.flags)]
+
+
+@functools.cache
+def back_end(family, name, variant="default"):
+    for each in built_in_implementations():
+        if each.directory.parts[-2:] == (family, name):
+            return next(build for build in each.variants() if build.variant == variant)
+    raise LookupError(f"no back end {family}/{name}")
+
+
+def load(board, family, name, opt="speed", variant="default", extra_sources=()):
+    """Every function of a back end, compiled as for the board."""
+    board, implementation = find_board(board), back_end(family, name, variant)
+    recipe = Recipe(board, "tests", name, (family, opt, variant, extra_sources))
+    sources = [*implementation.sources, *extra_sources]
+    objects = compile_sources(recipe, implementation, opt, sources)
+    path = recipe.link("all.elf", objects, f"-Wl,--no-gc-sections,--entry=0,-Ttext={CODE:#x}")
+    recipe.run(name)
+    architecture = AArch64 if "aarch64" in board.manifest.features else Thumb
+    return Machine(Elf(path, board.manifest.build.toolchain), architecture)
