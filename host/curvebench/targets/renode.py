@@ -18,11 +18,14 @@ from curvebench.build.images import Image
 from curvebench.errors import CheckError, ToolError
 from curvebench.manifests.boards import Board
 from curvebench.paths import ROOT
+from curvebench.targets.compiled_models import CompiledModels
 from curvebench.toolchain import renode
 from curvebench.toolchain.process import excerpt
 
 # The only limit on the wall clock: a Renode that gets nowhere for this long has frozen.
 FROZEN_SECONDS = 600.0
+# .NET's profile-guided compilation costs a second, which no run of ours earns back.
+_QUICK_START = {"DOTNET_TieredPGO": "0"}
 _PROGRESS = struct.Struct("<3q")
 _FATAL = re.compile(
     r"silicon would not allow this.*|There was an error executing command|Could not compile"
@@ -86,7 +89,8 @@ class Renode:
         self._stop()
         installation = renode.ensure()
         (self.directory / "run.resc").write_text(self._stage())
-        environment = os.environ | installation.environment | self._isolation()
+        environment = os.environ | installation.environment | self._isolation() | _QUICK_START
+        compiled = CompiledModels(installation.program, environment, self.directory)
         with (self.directory / "log").open("wb") as log:
             self._process = subprocess.Popen(
                 [installation.program, "--console", "--disable-gui", "--plain", "run.resc"],
@@ -103,6 +107,7 @@ class Renode:
             if time.monotonic() > self._progress[1] + FROZEN_SECONDS:
                 raise self._failure(f"did not start within {FROZEN_SECONDS:g} s")
             time.sleep(0.05)
+        compiled.keep()
 
     def close(self) -> None:
         self._stop()
