@@ -3,23 +3,21 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
+from functools import cache
+
+from pylatexenc.latexencode import get_builtin_conversion_rules, unicode_to_latex
 
 from curvebench.report.table import Column, Section, Table, one_line
 
 ROWS_PER_FLOAT = 44
 _WRAPPED_FROM = 40  # characters, past which a column of words gets a fixed width
 
-_SYMBOLS = {
-    **{each: "\\" + each for each in "#$%&_"},
-    **{each: f"{{{each}}}" for each in "[]*@"},
-    "\\": r"\textbackslash{}",
+# Where pylatexenc's rule, or its lack of one, does not suit a table in LaTeX's default fonts.
+_EXCEPTIONS = {
+    **{each: f"{{{each}}}" for each in "[]*@"},  # not an argument of the macro before them
     "{": r"\textbraceleft{}",  # BibTeX counts even an escaped brace
     "}": r"\textbraceright{}",
     "/": r"/\allowbreak{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
     "|": r"\textbar{}",
     '"': r"\texttt{\char34}",
     "`": r"\texttt{\char18}",
@@ -27,25 +25,10 @@ _SYMBOLS = {
     "±": r"$\pm$",
     "·": r"$\cdot$",
     "\N{MICRO SIGN}": r"$\mu$",
-    "\N{MULTIPLICATION SIGN}": r"$\times$",
-    "\N{EN DASH}": "--{}",
-    "\N{EM DASH}": "---{}",
-    "\N{LEFT SINGLE QUOTATION MARK}": "`{}",
-    "\N{RIGHT SINGLE QUOTATION MARK}": "'{}",
-    "“": "``{}",
-    "”": "''{}",
-    **{
-        letter: f"{{\\{name}}}"
-        for letter, name in zip("ßøØłŁæÆœŒ", ["ss", *"oOlL", "ae", "AE", "oe", "OE"], strict=True)
-    },
 }
-_ACCENTS = dict(
-    zip(
-        "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327",
-        "`'^~=u.\"rHvc",
-        strict=True,
-    )
-)
+# Half of pylatexenc's rules need a package that the paper may not load. These need none.
+_NEEDS_NO_PACKAGE = re.compile(r"[ -~ßøØłŁæÆœŒ\N{MULTIPLICATION SIGN}\u2013\u2014\u2018\u2019“”]")
+_ACCENTED = re.compile(r"([A-Za-z])([\u0300-\u0304\u0306-\u0308\u030a-\u030c\u0327])")
 
 # \@nodocument is \relax only after \begin{document}.
 _OPENING = r"""% Compile this file, or \input it in a document that uses booktabs and graphicx.
@@ -61,15 +44,16 @@ _OPENING = r"""% Compile this file, or \input it in a document that uses booktab
 """
 
 
+@cache
 def _character(character: str) -> str:
     """pdfLaTeX stops at a letter that its fonts lack, so such a one is spelled as a code point."""
-    if character in _SYMBOLS:
-        return _SYMBOLS[character]
-    if " " <= character <= "~":
-        return character
-    base, *accents = list(unicodedata.normalize("NFD", character))
-    if base.isascii() and base.isalpha() and len(accents) == 1 and accents[0] in _ACCENTS:
-        return f"{{\\{_ACCENTS[accents[0]]}{{{base}}}}}"
+    if character in _EXCEPTIONS:
+        return _EXCEPTIONS[character]
+    if _NEEDS_NO_PACKAGE.match(character):
+        return str(unicode_to_latex(character, replacement_latex_protection="braces-after-macro"))
+    if parts := _ACCENTED.fullmatch(unicodedata.normalize("NFD", character)):
+        (rules,) = get_builtin_conversion_rules("unicode-xml")
+        return f"{{{rules.rule[ord(parts[2])]}{{{parts[1]}}}}}"
     return f"{{[}}U+{ord(character):04X}{{]}}"
 
 

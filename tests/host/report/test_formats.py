@@ -7,12 +7,14 @@ import json
 import os
 import re
 import subprocess
+import unicodedata
 from html.parser import HTMLParser
 from xml.etree import ElementTree
 
 import pytest
 from markdown_it import MarkdownIt
 
+from curvebench.report import latex
 from support import ROOT, curvebench
 from support.runs import RunFiles, context_for, row
 
@@ -91,9 +93,27 @@ def typeset(directory, name):
     return done.stdout
 
 
+def printed(pdf):
+    return subprocess.check_output(["pdftotext", "-raw", pdf, "-"], text=True)
+
+
 def test_the_recorded_tables_compile_and_fit_their_pages(tmp_path):
     log = typeset(tmp_path, ROOT / "results" / "tables.tex")
     assert "Float too large" not in log
+
+
+def test_no_character_stops_pdflatex_and_a_name_keeps_its_letters(tmp_path):
+    """pylatexenc has rules for many of these, such as Cyrillic, that need a package."""
+    every = [chr(code) for code in (*range(0x2800), 0xFFFD, 0x1D538)]
+    names = "Gauß Søren Erdős Huỳnh 1\N{EN DASH}2 “x” a<b|c"
+    body = "\n\n".join(map(latex.escape, [names, *("".join(every[n::99]) for n in range(99))]))
+    assert body.isascii()
+    (tmp_path / "all.tex").write_text(
+        rf"\documentclass{{article}}\begin{{document}}{body}\end{{document}}"
+    )
+    typeset(tmp_path, "all")
+    first_line = printed(tmp_path / "all.pdf").partition("\n")[0]
+    assert unicodedata.normalize("NFC", first_line).split() == names.split()
 
 
 def test_a_paper_can_input_the_tables_and_cite_their_sources(hostile, tmp_path):
@@ -107,11 +127,9 @@ def test_a_paper_can_input_the_tables_and_cite_their_sources(hostile, tmp_path):
     subprocess.run(["bibtex", "paper"], cwd=tmp_path, check=True)
     typeset(tmp_path, "paper")
     assert (tmp_path / "paper.bbl").read_text().count(r"\bibitem") == 4
-    printed = subprocess.check_output(
-        ["pdftotext", "-raw", "paper.pdf", "-"], cwd=tmp_path, text=True
-    )
+    text = "".join(printed(tmp_path / "paper.pdf").split())
     for phrase in (r"<i>*c*</i>", r"\input{x}} %&#", "[f](g) --", "[U+66F2]", "gcc 12; seed 0"):
-        assert phrase.replace(" ", "") in "".join(printed.split())
+        assert phrase.replace(" ", "") in text
 
 
 DRIVER = """
