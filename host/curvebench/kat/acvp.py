@@ -9,7 +9,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field, RootModel
 
-from curvebench.documents import parse_json
+from curvebench.documents import parse_json, validate
 from curvebench.errors import UsageError
 from curvebench.kat.records import MAX_CASES, Group, Record, check_count
 
@@ -105,17 +105,19 @@ def recognises(text: str) -> bool:
 
 
 def parse(path: Path, text: str) -> list[VectorSet]:
-    document = parse_json(path, text)
-    wrapped = isinstance(document.data, list)
+    data = parse_json(path, text)
+    wrapped = isinstance(data, list)
     if '"tgId"' not in text:
-        objects = document.data if wrapped else [document.data]
+        objects = data if wrapped else [data]
         keys = list({key: None for each in objects if isinstance(each, dict) for key in each})
         found = f"its keys are {', '.join(keys)[:200]}" if keys else "it has no keys"
         raise UsageError(f"{path} is JSON, but has no ACVP test group with a `tgId`; {found}")
     if wrapped:
-        sets = [each for each in document.validate(RootModel[list[_Contents]]).root if each.groups]
+        sets = [
+            each for each in validate(RootModel[list[_Contents]], data, path).root if each.groups
+        ]
     else:
-        sets = [document.validate(_Contents)]
+        sets = [validate(_Contents, data, path)]
     cases = sum(len(group.tests) for each in sets for group in each.groups)
     if not cases:
         raise UsageError(f"{path} holds no case under `testGroups`")

@@ -10,7 +10,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from curvebench.documents import Section, read_toml
+from curvebench.documents import Section, complaint, read_manifest
 from curvebench.errors import UsageError, unknown_name
 from curvebench.manifests.boards import Board, all_boards
 from curvebench.operations import OPERATIONS
@@ -224,15 +224,14 @@ def load_implementation(place: Path) -> Implementation:
     path = place / MANIFEST if place.is_dir() else place
     if not path.exists():
         raise UsageError(f"{place} has no {MANIFEST}; docs/implementations.md shows one")
-    document = read_toml(path, Manifest)
-    manifest, directory = document.validate(Manifest), path.parent
+    manifest, directory = read_manifest(Manifest, path), path.parent
 
     @contextmanager
     def checking(*keys: str) -> Iterator[None]:
         try:
             yield
         except (ValueError, NotImplementedError, OSError) as error:
-            raise UsageError(f"{document.place(*keys)}: {'.'.join(keys)}: {error}") from None
+            raise UsageError(complaint(path, keys, error)) from None
 
     with checking("requires"):
         _check_features(manifest)

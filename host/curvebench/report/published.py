@@ -10,7 +10,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from curvebench.documents import Document, Section
+from curvebench.documents import Section, validate
 from curvebench.errors import UsageError
 from curvebench.files import read_text
 
@@ -39,13 +39,13 @@ def _names(cells: Iterable[str]) -> list[str]:
     return [re.sub(r"[\s-]+", "_", cell.strip().lower()) for cell in cells]
 
 
-def _find_header(text: str) -> tuple[int, str]:
-    """Where the header starts, since a title may stand above it, and what parts its cells."""
-    for line in re.finditer(r".+", text):
+def _find_header(lines: Sequence[str]) -> tuple[int, str]:
+    """How many lines stand above the header, as a title may, and what parts its cells."""
+    for above, line in enumerate(lines):
         for delimiter in ",;\t":
-            if {"source", "value"} <= set(_names(line[0].replace('"', "").split(delimiter))):
-                return line.start(), delimiter
-    return len(text), ","
+            if {"source", "value"} <= set(_names(line.replace('"', "").split(delimiter))):
+                return above, delimiter
+    return len(lines), ","
 
 
 def _values(header: Sequence[str], cells: Sequence[str]) -> dict[str, str]:
@@ -67,14 +67,12 @@ def _values(header: Sequence[str], cells: Sequence[str]) -> dict[str, str]:
 
 
 def read_published(path: Path) -> list[Quotation]:
-    text = read_text(path, MAX_BYTES)
-    start, delimiter = _find_header(text)
-    stream = io.StringIO(text)
-    stream.seek(start)
-    reader = csv.reader(stream, delimiter=delimiter, skipinitialspace=True)
+    lines = io.StringIO(read_text(path, MAX_BYTES)).readlines()
+    above, delimiter = _find_header(lines)
+    reader = csv.reader(lines[above:], delimiter=delimiter, skipinitialspace=True)
 
-    def here(values: dict[str, str]) -> Document:
-        return Document(path, text, values, lambda *_: stream.tell() - 1)
+    def here() -> str:
+        return f"{path}:{above + reader.line_num}"
 
     quotations = []
     try:
@@ -83,9 +81,9 @@ def read_published(path: Path) -> list[Quotation]:
             raise csv.Error(f"the column `{twice[0]}` appears twice")
         for cells in ([cell.strip() for cell in line] for line in reader):
             if any(cells):
-                quotations.append(here(_values(header, cells)).validate(Quotation))
+                quotations.append(validate(Quotation, _values(header, cells), here()))
     except csv.Error as error:
-        raise UsageError(f"{here({}).place()}: {error}") from None
+        raise UsageError(f"{here()}: {error}") from None
     if not quotations:
         raise UsageError(f"{path} has no row under a header with `value` and `source` in it")
     return quotations

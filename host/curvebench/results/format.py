@@ -8,9 +8,9 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
 
-from curvebench.documents import read_json
+from curvebench.documents import complaint, parse_json, validate
 from curvebench.errors import UsageError
-from curvebench.files import write_atomically
+from curvebench.files import read_text, write_atomically
 
 FORMAT = 1
 MAX_RESULT_BYTES = 64 << 20
@@ -179,20 +179,19 @@ class Run(Record):
 
 
 def read_run(path: Path, may_be_empty: bool = False) -> Run:
-    document = read_json(path, MAX_RESULT_BYTES)
-    data = document.data
+    data = parse_json(path, read_text(path, MAX_RESULT_BYTES))
     if not isinstance(data, dict) or "format" not in data:
         raise UsageError(f"{path} is not a curvebench result: it has no `format`")
     if data["format"] != FORMAT:
         raise UsageError(f"{path} has format {data['format']!r}; this curvebench reads {FORMAT}")
-    run = document.validate(Run)
+    run = validate(Run, data, path)
     if not run.results and not may_be_empty:
         raise UsageError(f"{path} has no rows")
     seen = set()
     for index, row in enumerate(run.results):
         if row.identity in seen:
-            place = document.place("results", index)
-            raise UsageError(f"{place}: two rows for {row.op} ({row.impl}) on {row.board}")
+            cause = f"two rows for {row.op} ({row.impl}) on {row.board}"
+            raise UsageError(complaint(path, ("results", index), cause))
         seen.add(row.identity)
     return run
 

@@ -410,7 +410,7 @@ def test_another_generator_is_refused(write):
             "has no ACVP test group with a `tgId`; its keys are name, vectors",
         ),
         (one("ML-KEM", "keyGen", {}, {}), "1 for ML-KEM keyGen"),
-        ('{"testGroups": [\n{"tgId": 1}]}', ":2: testGroups.0.tests: Field required"),
+        ('{"testGroups": [\n{"tgId": 1}]}', ": testGroups.0.tests: Field required"),
     ],
 )
 def test_anything_else_is_described_and_the_formats_are_named(write, contents, found):

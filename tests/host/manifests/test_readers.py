@@ -143,24 +143,24 @@ def test_a_file_reads_the_same_however_it_was_saved(file, form, saving):
 @pytest.mark.parametrize(
     ("form", "sound", "broken", "message"),
     [
-        ("manifest", '"umaal"', '"umal"', ":5: requires: "),
-        ("manifest", '"*.c"', '"*.S"', ":6: sources: nothing matches"),
+        ("manifest", '"umaal"', '"umal"', ": requires: "),
+        ("manifest", '"*.c"', '"*.S"', ": sources: nothing matches"),
         ("manifest", 'name = "', 'name "', ":1: this is not TOML"),
-        ("manifest", "bytes = 4", "bytes = 0", ":12: operations.own.inputs.0.bytes: "),
-        ("manifest", "x25519.shared", "x25519.shard", ":11: operations.x25519.shard: "),
-        ("manifest", "flags", "flag", ":15: variants.fast.flag: unknown key"),
-        ("manifest", '["own"]', '["owns"]', ":14: variants.fast: "),
+        ("manifest", "bytes = 4", "bytes = 0", ": operations.own.inputs.0.bytes: "),
+        ("manifest", "x25519.shared", "x25519.shard", ": operations.x25519.shard: "),
+        ("manifest", "flags", "flag", ": variants.fast.flag: unknown key"),
+        ("manifest", '["own"]', '["owns"]', ": variants.fast: "),
         ("manifest", '"MIT"', '"MIT"\nlicence = "GPL"', ":3: this is not TOML"),
-        ("result", '"two"', "2", ":35: results.1.impl: "),
-        ("result", '"impl": "two",', "", ":31: results.1.impl: Field required"),
-        ("result", '"two"', '"one"', ":31: two rows"),
-        ("result", '"two"', '"two", "median": 1', ":35: the key 'median' appears twice"),
-        ("result", '"two"', r'"\ud800"', ":35: this string holds half"),
+        ("result", '"two"', "2", ": results.1.impl: "),
+        ("result", '"impl": "two",', "", ": results.1.impl: Field required"),
+        ("result", '"two"', '"one"', ": results.1: two rows"),
+        ("result", '"two"', '"two", "median": 1', ": results.1: the key 'median' appears twice"),
+        ("result", '"two"', r'"\ud800"', ": results.1.impl: this string holds half"),
         ("sign.input", ":72:", ":7:", ":1: expected four fields"),
         ("rsp", "Msg = d3", "Msg = d3\nMsg = d4", ":15: `Msg` appears twice"),
     ],
 )
-def test_a_broken_file_is_refused_with_its_line(file, form, sound, broken, message):
+def test_a_broken_file_is_refused_with_its_key_or_line(file, form, sound, broken, message):
     text, read = FORMATS[form]
     file.write_text(text.replace(sound, broken, 1))
     with pytest.raises(UsageError, match=re.escape(f"{file}{message}")):
