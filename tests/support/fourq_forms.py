@@ -4,7 +4,7 @@ import itertools
 import struct
 
 from curvebench.operations.fourq_curve import Fp2, P
-from generators.fourq.vector_field import LOOSE, TIGHT, WIDTHS
+from generators.fourq.neon.vector_field import LOOSE, TIGHT, WIDTHS
 from support.limbs import edgy, pack, unpack
 
 # A component is at most 2 p. Both p and 2 p spell zero.

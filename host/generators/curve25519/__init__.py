@@ -1,1 +1,1 @@
-"""Generators for Curve25519: the `umaal` back end, and the tables of base point multiples."""
+"""Curve25519: the `umaal` and `neon` back ends, and the tables of base point multiples."""

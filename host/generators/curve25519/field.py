@@ -4,7 +4,7 @@ The orders of products were found by simulated annealing for the fewest instruct
 stores included. They suit a first operand that has just been computed.
 """
 
-from generators.prime_field import PrimeField
+from generators.arith.prime_field import PrimeField
 
 P = 2**255 - 19
 

@@ -1,1 +1,1 @@
-"""Generators for FourQ: the `umaal` back end, its constants and its tables."""
+"""FourQ: the `umaal` and `neon` back ends, its constants and its tables."""

@@ -6,7 +6,7 @@ difference is at most the minuend or 2 p.
 
 from collections.abc import Iterator
 
-from generators.prime_field import Element, PrimeField
+from generators.arith.prime_field import Element, PrimeField
 from generators.thumb.program import Place, Program, Word
 
 P = 2**127 - 1

@@ -1,8 +1,8 @@
 """The `umaal` back end of FourQ."""
 
-from generators import edwards
+from generators.arith import edwards
+from generators.arith.routines import Routine, repeated_squaring
 from generators.fourq.field import Fp, Fp2
-from generators.routines import Routine, repeated_squaring
 from generators.thumb.listing import PREAMBLE, Function
 from generators.thumb.program import Program, Word, words_at
 

@@ -1,1 +1,1 @@
-"""Generators for P-256, P-384 and P-521: their constants and tables, and the `umaal` back end."""
+"""P-256, P-384 and P-521: the `umaal` and `neon-dual` back ends, constants and tables."""

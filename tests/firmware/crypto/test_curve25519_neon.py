@@ -5,8 +5,9 @@ from random import Random
 import pytest
 
 from curvebench.operations import OPERATIONS
-from generators.curve25519 import neon_edwards, neon_ladder
-from generators.curve25519.neon_arithmetic import DIFFERENCE, SUM, Field
+from generators.curve25519.neon import edwards as neon_edwards
+from generators.curve25519.neon import ladder as neon_ladder
+from generators.curve25519.neon.arithmetic import DIFFERENCE, SUM, Field
 from generators.neon.bounds import BoundsError
 from generators.neon.program import Program
 from generators.neon.steps import Place

@@ -7,10 +7,10 @@ import pytest
 
 from curvebench.kat import rsp
 from curvebench.operations.fourq_curve import GENERATOR, NEUTRAL, ORDER, Fp2, P, Point
-from generators.fourq import vector_formulas
+from generators.fourq.neon import vector_formulas
+from generators.fourq.neon.vector_field import TIGHT, Elements
+from generators.fourq.neon.vector_steps import Call, check
 from generators.fourq.parameters import LAMBDA_PHI, LAMBDA_PSI
-from generators.fourq.vector_field import TIGHT, Elements
-from generators.fourq.vector_steps import Call, check
 from generators.neon.bounds import BoundsError
 from generators.neon.program import Program
 from generators.neon.steps import FRAME

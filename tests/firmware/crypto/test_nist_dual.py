@@ -5,11 +5,11 @@ from random import Random
 
 import pytest
 
-from generators.dual.armv7 import Armv7
-from generators.dual.kernels import Kernels
-from generators.dual.radix import RADICES
-from generators.dual.routine import Routine
 from generators.neon.bounds import BoundsError, Range
+from generators.nist.dual.armv7 import Armv7
+from generators.nist.dual.kernels import Kernels
+from generators.nist.dual.radix import RADICES
+from generators.nist.dual.routine import Routine
 from support.builds import Build, machine_for
 from support.machine import Out, Same
 

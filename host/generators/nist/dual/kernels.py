@@ -10,13 +10,13 @@ from collections.abc import Sequence
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from generators.dual.products import Kernel
-from generators.dual.radix import Limbs, Radix
-from generators.dual.target import Block, Target
 from generators.neon.bounds import Range, exactly
 from generators.neon.program import Program
 from generators.neon.steps import FRAME, Place
 from generators.neon.vectors import Vector
+from generators.nist.dual.products import Kernel
+from generators.nist.dual.radix import Limbs, Radix
+from generators.nist.dual.target import Block, Target
 
 Operand = tuple[Limbs, Limbs]  # the ranges in the first lane, and in the second
 

@@ -6,9 +6,9 @@ Sums and differences are never carried: the ranges of vector_field.py leave room
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from generators.edwards import DIFFERENCE, ENTRY_BYTES, PRODUCT, SUM
-from generators.fourq.vector_field import ELEMENT_BYTES, LOOSE, Elements, Row
-from generators.fourq.vector_pairs import Pair
+from generators.arith.edwards import DIFFERENCE, ENTRY_BYTES, PRODUCT, SUM
+from generators.fourq.neon.vector_field import ELEMENT_BYTES, LOOSE, Elements, Row
+from generators.fourq.neon.vector_pairs import Pair
 from generators.neon.bounds import Range, unsigned
 from generators.neon.steps import Place
 from generators.neon.vectors import Vector

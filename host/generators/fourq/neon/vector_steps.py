@@ -7,7 +7,7 @@ MIX_ARM_NEON the core computes that meanwhile, in one of six fused routines.
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from generators.fourq.vector_field import (
+from generators.fourq.neon.vector_field import (
     ELEMENT_BYTES,
     LOOSE,
     SQUARABLE,

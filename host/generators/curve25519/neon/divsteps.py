@@ -6,10 +6,10 @@ the low limbs, the integer unit takes the next round's divsteps.
 
 from collections.abc import Iterator, Sequence
 
-from generators.curve25519.neon_field import DIRECTORY
-from generators.curve25519.neon_words import frame
-from generators.curve25519.umaal_divsteps import LIMBS
-from generators.divsteps import Divsteps, take_thirty
+from generators.arith.divsteps import Divsteps, take_thirty
+from generators.curve25519.neon.field import DIRECTORY
+from generators.curve25519.neon.words import frame
+from generators.curve25519.umaal.divsteps import LIMBS
 from generators.neon.bounds import Range, exactly, signed
 from generators.neon.listing import PREAMBLE
 from generators.neon.program import Program

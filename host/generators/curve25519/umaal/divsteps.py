@@ -1,7 +1,7 @@
 """The kernels of inversion for the `umaal` back end. divsteps.h has the contracts."""
 
-from generators.curve25519.umaal_field import DIRECTORY
-from generators.divsteps import thirty_steps
+from generators.arith.divsteps import thirty_steps
+from generators.curve25519.umaal.field import DIRECTORY
 from generators.thumb.listing import PREAMBLE, Function
 from generators.thumb.program import Program, Word, words_at
 

@@ -4,7 +4,7 @@ The formulas are those of Hisil, Wong, Carter and Dawson. Each has seven product
 takes two pairs and a single one. The integer unit meanwhile takes the other two.
 """
 
-from generators.curve25519.neon_arithmetic import (
+from generators.curve25519.neon.arithmetic import (
     CARRIED,
     DIFFERENCE,
     ELEMENT_BYTES,
@@ -14,8 +14,8 @@ from generators.curve25519.neon_arithmetic import (
     Field,
     Pair,
 )
-from generators.curve25519.neon_field import DIRECTORY
-from generators.curve25519.neon_words import Words, WordsOnStack, frame
+from generators.curve25519.neon.field import DIRECTORY
+from generators.curve25519.neon.words import Words, WordsOnStack, frame
 from generators.neon.listing import PREAMBLE
 from generators.neon.program import Program
 from generators.neon.steps import FRAME, Place

@@ -1,8 +1,8 @@
 """Doubling, addition and the table scan on edwards25519, for the `umaal` back end."""
 
-from generators import edwards
+from generators.arith import edwards
 from generators.curve25519.field import F25519
-from generators.curve25519.umaal_field import DIRECTORY
+from generators.curve25519.umaal.field import DIRECTORY
 from generators.thumb.listing import PREAMBLE
 from generators.thumb.program import Program, Word
 

@@ -17,7 +17,8 @@ so z comes out as 0.
 
 from collections.abc import Sequence
 
-from generators.curve25519.neon_arithmetic import (
+from generators.arith.prime_field import Element
+from generators.curve25519.neon.arithmetic import (
     CARRIED,
     DIFFERENCE,
     ELEMENT_BYTES,
@@ -27,15 +28,14 @@ from generators.curve25519.neon_arithmetic import (
     Row,
     each,
 )
-from generators.curve25519.neon_field import DIRECTORY
-from generators.curve25519.neon_words import Words, WordsOnStack, frame
-from generators.curve25519.umaal_field import A24
+from generators.curve25519.neon.field import DIRECTORY
+from generators.curve25519.neon.words import Words, WordsOnStack, frame
+from generators.curve25519.umaal.field import A24
 from generators.neon.bounds import Range, exactly
 from generators.neon.listing import PREAMBLE, Function
 from generators.neon.program import Program
 from generators.neon.steps import FRAME, Place
 from generators.neon.weave import Woven, function_of, woven
-from generators.prime_field import Element
 from generators.thumb import program as thumb
 
 STEPS = 255

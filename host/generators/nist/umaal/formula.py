@@ -6,8 +6,8 @@ a later step turns out to need it there.
 
 from dataclasses import dataclass
 
+from generators.arith.prime_field import Element
 from generators.nist.fields import NistField
-from generators.prime_field import Element
 from generators.thumb.listing import Function
 from generators.thumb.program import Place, Program, Step, Word, words_at
 

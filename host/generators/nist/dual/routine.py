@@ -8,11 +8,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from generators.dual.kernels import NAMES, Kernels
-from generators.dual.radix import Limbs
 from generators.neon.program import Program
 from generators.neon.steps import FRAME, Place, store
 from generators.neon.vectors import Vector, join
+from generators.nist.dual.kernels import NAMES, Kernels
+from generators.nist.dual.radix import Limbs
 
 _TRIES = ((48, 8),)
 

@@ -7,8 +7,8 @@ through one register, which the Cortex-A9 renames.
 
 from collections.abc import Iterator, Sequence
 
-from generators.edwards import DIFFERENCE, ENTRY_BYTES, PRODUCT, SUM
-from generators.fourq.vector_field import ELEMENT_BYTES, WIDTHS
+from generators.arith.edwards import DIFFERENCE, ENTRY_BYTES, PRODUCT, SUM
+from generators.fourq.neon.vector_field import ELEMENT_BYTES, WIDTHS
 from generators.neon.beside import Core
 from generators.neon.steps import Place
 

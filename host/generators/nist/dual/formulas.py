@@ -4,12 +4,12 @@ import inspect
 from collections.abc import Callable
 from functools import cache, partial
 
-from generators.dual.aarch64 import AArch64
-from generators.dual.armv7 import Armv7
-from generators.dual.kernels import Kernels
-from generators.dual.radix import RADICES, Radix
-from generators.dual.routine import Element, Routine, section
-from generators.dual.target import Target
+from generators.nist.dual.aarch64 import AArch64
+from generators.nist.dual.armv7 import Armv7
+from generators.nist.dual.kernels import Kernels
+from generators.nist.dual.radix import RADICES, Radix
+from generators.nist.dual.routine import Element, Routine, section
+from generators.nist.dual.target import Target
 
 DIRECTORY = "firmware/crypto/nist/neon-dual"
 TARGETS: tuple[Target, ...] = (Armv7(), AArch64())

@@ -2,21 +2,21 @@
 
 from collections.abc import Callable
 
-from generators.curve25519.neon_arithmetic import (
+from generators.arith.prime_field import Element
+from generators.curve25519.neon.arithmetic import (
     DIFFERENCE,
     SUM_OR_DIFFERENCE,
     Field,
     Limbs,
     Row,
 )
-from generators.curve25519.neon_words import WordsOnStack, frame
-from generators.curve25519.umaal_field import A24
+from generators.curve25519.neon.words import WordsOnStack, frame
+from generators.curve25519.umaal.field import A24
 from generators.neon.bounds import exactly
 from generators.neon.listing import CALLER_SAVED, PREAMBLE, Function
 from generators.neon.program import Program
 from generators.neon.steps import Place
 from generators.neon.weave import function_of, woven
-from generators.prime_field import Element
 from generators.thumb import program as thumb
 
 DIRECTORY = "firmware/crypto/curve25519/neon"

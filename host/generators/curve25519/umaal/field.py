@@ -1,7 +1,7 @@
 """The field routines of the `umaal` back end."""
 
+from generators.arith.routines import Routine, repeated_squaring
 from generators.curve25519.field import F25519
-from generators.routines import Routine, repeated_squaring
 from generators.thumb.listing import PREAMBLE
 
 DIRECTORY = "firmware/crypto/curve25519/umaal"

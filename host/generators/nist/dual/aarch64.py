@@ -10,11 +10,11 @@ from collections import defaultdict, deque
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from generators.dual.target import Block
 from generators.neon.lower import Lowered, lower
 from generators.neon.program import Program
 from generators.neon.schedule import schedule
 from generators.neon.steps import FRAME, REGISTERS, Operand, Place, Step, doublewords
+from generators.nist.dual.target import Block
 
 _NAMES = {
     "vadd": "add", "vsub": "sub", "vshl": "shl", "vshr": "sshr", "vrshr": "srshr", "vsra": "ssra",

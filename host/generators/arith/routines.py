@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol
 
-from generators.prime_field import Element, PrimeField
+from generators.arith.prime_field import Element, PrimeField
 from generators.thumb.assign import REGISTERS
 from generators.thumb.listing import Function
 from generators.thumb.program import Place, Program, Word

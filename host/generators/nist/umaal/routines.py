@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from generators import divsteps
+from generators.arith import divsteps
 from generators.nist.fields import F256, FIELDS, NistField
-from generators.nist.formula import EFFORT, Formula, Value, shared_routine
+from generators.nist.umaal.formula import EFFORT, Formula, Value, shared_routine
 from generators.thumb.listing import PREAMBLE, Function
 from generators.thumb.program import Program, Word
 

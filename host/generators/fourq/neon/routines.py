@@ -1,15 +1,15 @@
-"""The `neon` back end of FourQ."""
+"""The functions of the back end, file by file."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from generators.fourq import core_scan, vector_formulas, vector_steps
+from generators.arith.routines import Routine, repeated_squaring
 from generators.fourq.field import Fp
-from generators.fourq.vector_field import ELEMENT_BYTES, Elements, Row
+from generators.fourq.neon import core_scan, vector_formulas, vector_steps
+from generators.fourq.neon.vector_field import ELEMENT_BYTES, Elements, Row
 from generators.neon.bounds import unsigned
 from generators.neon.listing import CALLER_SAVED, PREAMBLE, Function
 from generators.neon.program import Program
 from generators.neon.steps import FRAME, Place
-from generators.routines import Routine, repeated_squaring
 
 DIRECTORY = "firmware/crypto/fourq/neon"
 

@@ -9,9 +9,9 @@ The sum of the two points does not depend on their order, so nothing is swapped:
 selects which of them to double.
 """
 
+from generators.arith.prime_field import Element
 from generators.curve25519.field import F25519OnStack
-from generators.curve25519.umaal_field import A24, DIRECTORY
-from generators.prime_field import Element
+from generators.curve25519.umaal.field import A24, DIRECTORY
 from generators.thumb.listing import PREAMBLE, Function
 from generators.thumb.program import Place, Program, Word, words_at
 

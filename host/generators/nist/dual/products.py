@@ -8,10 +8,10 @@ ever crosses between the lanes.
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 
-from generators.dual.radix import Radix
 from generators.neon.bounds import Range, exactly
 from generators.neon.program import Program
 from generators.neon.vectors import Vector, join
+from generators.nist.dual.radix import Radix
 
 Dual = Sequence[Vector]
 Term = tuple[Vector, Vector]

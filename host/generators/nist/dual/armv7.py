@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from generators.dual.target import Block
 from generators.neon.listing import ALL, PREAMBLE, compiled, render
 from generators.neon.program import Program
+from generators.nist.dual.target import Block
 
 
 class Armv7:

@@ -6,7 +6,7 @@ A point is X, Y, Z, and two factors E and H of T. A table entry is (y + x) / 2, 
 
 from collections.abc import Callable, Sequence
 
-from generators.routines import Field
+from generators.arith.routines import Field
 from generators.thumb.listing import Function
 from generators.thumb.program import Place, Program, Word
 

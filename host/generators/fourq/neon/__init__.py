@@ -1,0 +1,1 @@
+"""The `neon` back end of FourQ."""

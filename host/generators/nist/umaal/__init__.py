@@ -1,0 +1,1 @@
+"""The `umaal` back end of the NIST curves."""
