@@ -12,7 +12,8 @@ from curvebench.operations import drbg
 from curvebench.paths import CRYPTO
 from curvebench.targets.renode import Renode
 from curvebench.targets.wire import Link
-from support import BOARDS, image_for, wait_until
+from support import image_for, wait_until
+from support.boards import board_with
 from support.builds import each_build, each_option
 from support.hashing import machine_for, run_sanitized
 from support.machine import Out
@@ -251,7 +252,7 @@ def test_a_board_with_a_noise_source(emulate, name, clock):
 
 
 def test_a_board_without_one(emulate):
-    board = emulate(BOARDS[2])
+    board = emulate(board_with("neon"))
     assert board.ask("random") == board.ask("noise 1") == "no-noise-source"
     for length in ("0", "513", "-1", "1x", "4294967297"):
         assert board.ask(f"random {length}") == "bad-length"

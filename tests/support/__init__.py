@@ -14,7 +14,6 @@ from pathlib import Path
 from unittest import mock
 
 from curvebench.commands import cli
-from curvebench.manifests.boards import all_boards
 from curvebench.manifests.implementations import load_implementation
 from curvebench.run.campaign import Subject
 from curvebench.run.plan import Report, Selection, build_images
@@ -22,9 +21,6 @@ from curvebench.targets.target import Access, connect
 
 ROOT = Path(__file__).resolve().parents[2]
 PLANTED = ROOT / "tests" / "planted"
-BOARDS = [board.name for board in all_boards()]
-# For tests of the library. The other boards run nearly the same object code as one of these.
-ONE_PER_PLATFORM = [*{b.manifest.build.platform: b.name for b in all_boards()[::-1]}.values()][::-1]
 
 
 @dataclass

@@ -17,7 +17,7 @@ from curvebench.operations import OPERATIONS
 from curvebench.operations.spec import Answer
 from curvebench.paths import CRYPTO, build_dir
 from curvebench.targets.wire import hex_words
-from support import BOARDS
+from support.boards import ONE_PER_OBJECT_CODE, board_with
 from support.machine import Out, back_end, load
 
 DRIVERS = Path(__file__).parents[1] / "drivers"
@@ -31,7 +31,7 @@ _LEVELS += [("speed", "clang"), ("size", "clang"), ("speed", "clang -O0"), ("spe
 
 class Build(NamedTuple):
     family: str
-    board: str = BOARDS[0]
+    board: str = board_with("cortex-m", "fpu")
     name: str = "umaal"
     opt: str = "speed"
     variant: str = "default"
@@ -75,7 +75,8 @@ def _everything(family, name, boards, levels):
 def _each(family, levels, variants):
     sample, builds = [], []
     for name in sorted(path.parent.name for path in (CRYPTO / family).glob("*/impl.toml")):
-        boards = [b for b in BOARDS if not back_end(family, name).missing_features(find_board(b))]
+        lacks = back_end(family, name).missing_features
+        boards = [b for b in ONE_PER_OBJECT_CODE if not lacks(find_board(b))]
         sample += _sample(family, name, boards)
         builds += _everything(family, name, boards, levels)
     marked = [

@@ -12,7 +12,8 @@ from nacl.exceptions import CryptoError
 
 from curvebench.operations import OPERATIONS
 from curvebench.operations.spec import MAX_MESSAGE_BYTES
-from support import BOARDS, curvebench
+from support import curvebench
+from support.boards import ONE_PER_OBJECT_CODE
 from support.builds import (
     REFUSED,
     Build,
@@ -258,7 +259,7 @@ def test_a_broken_sign_input_is_refused(damage, complaint, tmp_path):
 
 
 @pytest.mark.full
-@pytest.mark.parametrize("board", BOARDS)
+@pytest.mark.parametrize("board", ONE_PER_OBJECT_CODE)
 def test_the_authors_vectors_on_each_board(board, public_vectors, tmp_path):
     path = tmp_path / "sign.input"
     path.write_text(sign_input_line(pack(1), b""))

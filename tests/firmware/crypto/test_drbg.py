@@ -9,7 +9,8 @@ from curvebench.errors import UsageError
 from curvebench.kat.vectors import read_trials
 from curvebench.operations import drbg
 from curvebench.operations.drbg import MODULUS, RESEED_INTERVAL, STATE_BYTES, State
-from support import BOARDS, curvebench
+from support import curvebench
+from support.boards import ONE_PER_OBJECT_CODE
 from support.builds import Build, each_build, each_option, failed_trials
 from support.hashing import machine_for, run_sanitized
 from support.machine import Out, Same
@@ -201,7 +202,7 @@ def test_bad_nist_files(name, text, complaint, tmp_path):
 
 
 @pytest.mark.full
-@pytest.mark.parametrize("board", BOARDS)
+@pytest.mark.parametrize("board", ONE_PER_OBJECT_CODE)
 def test_on_the_boards(board, public_vectors):
     options = ["--board", board, "--only", "drbg.*"]
     files = sorted(public_vectors.glob("Hash_DRBG_*.rsp")) if public_vectors else []

@@ -7,7 +7,8 @@ import pytest
 
 from curvebench.operations import OPERATIONS
 from curvebench.operations.fourq_curve import GENERATOR, NEUTRAL, ONE, ORDER, ZERO, D, Fp2, P, Point
-from support import BOARDS, curvebench
+from support import curvebench
+from support.boards import ONE_PER_OBJECT_CODE
 from support.builds import (
     REFUSED,
     Build,
@@ -223,7 +224,7 @@ def test_an_unclear_verdict_is_refused(tmp_path):
 
 
 @pytest.mark.full
-@pytest.mark.parametrize("board", BOARDS)
+@pytest.mark.parametrize("board", ONE_PER_OBJECT_CODE)
 def test_vector_files_on_each_board(board, public_vectors, tmp_path):
     paths = [public_vectors / f"fourq_{kind}.rsp" for kind in FILES] if public_vectors else []
     done = curvebench("kat", own_vector_file(tmp_path), *paths, "--board", board).succeeded()

@@ -4,8 +4,9 @@ from random import Random
 
 import pytest
 
-from curvebench.manifests.boards import all_boards
+from curvebench.manifests.boards import find_board
 from curvebench.manifests.implementations import built_in_implementations
+from support.boards import ONE_PER_OBJECT_CODE
 from support.builds import Build, Subject
 
 # Off the subgroup their result means nothing. fourq.varbase_cleared has the same decoder.
@@ -20,7 +21,7 @@ def encodings(operation):
 def decoders():
     for each in built_in_implementations():
         family, name = each.directory.parts[-2:]
-        board = next(board.name for board in all_boards() if not each.missing_features(board))
+        board = next(b for b in ONE_PER_OBJECT_CODE if not each.missing_features(find_board(b)))
         for op, operation in each.operations.items():
             decodes = operation.can_refuse and encodings(operation) and family != "drbg"
             if decodes and op not in UNSPECIFIED:

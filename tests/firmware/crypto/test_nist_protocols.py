@@ -16,7 +16,8 @@ from curvebench.operations import OPERATIONS
 from curvebench.operations.nist_curves import CURVES, P256, P384, P521
 from generators.nist import curves as generated
 from generators.nist.tables import SHAPES, comb_spacing
-from support import BOARDS, curvebench
+from support import curvebench
+from support.boards import ONE_PER_OBJECT_CODE, board_with
 from support.builds import (
     REFUSED,
     Build,
@@ -247,7 +248,9 @@ def test_portable_code_under_sanitizers(flags):
 
 def test_the_budgets_of_flash_and_stack():
     operations = [each for name, each in OPERATIONS.items() if name.startswith("p256.")]
-    unit = build_unit(find_board(BOARDS[0]), back_end("nist", "umaal"), "speed", operations)
+    unit = build_unit(
+        find_board(board_with("cortex-m")), back_end("nist", "umaal"), "speed", operations
+    )
     assert max(unit.flash_bytes.values()) <= 24 * 1024
     machine = machine_for(Build("nist"))
     for curve, budget in [(P256, 2560), (P521, 8000)]:
@@ -309,7 +312,7 @@ def test_vector_files(name, public_vectors, tmp_path):
 
 
 @pytest.mark.full
-@pytest.mark.parametrize("board", BOARDS)
+@pytest.mark.parametrize("board", ONE_PER_OBJECT_CODE)
 def test_vector_files_on_each_board(board, public_vectors, tmp_path):
     """A sample: every case of P-256, and the larger curves' keys."""
     only = ["--only", "p256.*", "--only", "p*.keygen", "--only", "p*.validate"]

@@ -14,7 +14,8 @@ from curvebench.kat.vectors import read_trials
 from curvebench.manifests.boards import find_board
 from curvebench.operations import OPERATIONS
 from curvebench.paths import CRYPTO
-from support import BOARDS, curvebench
+from support import curvebench
+from support.boards import ONE_PER_OBJECT_CODE
 from support.builds import Build, each_build, each_option, failed_trials
 from support.hashing import machine_for, run_sanitized
 from support.machine import BUFFERS, Out, Same, back_end
@@ -116,7 +117,8 @@ def test_parts_leaves_traces_within_its_stated_stack(build, name):
     assert stacks[0] != stacks[1]
     depth = len(stacks[0].lstrip(b"\xcc"))
     assert depth <= stated
-    assert depth <= 800 or build.board in BOARDS[2:], "over the budget for a Cortex-M4"
+    if "cortex-m" in find_board(build.board).manifest.features:
+        assert depth <= 800, "over the budget for a Cortex-M4"
 
 
 @pytest.mark.parametrize(("opt", "budget"), [("speed", 5000), ("size", 1700)])
@@ -163,7 +165,7 @@ def test_bad_nist_files(text, complaint, tmp_path):
 
 
 @pytest.mark.full
-@pytest.mark.parametrize("board", BOARDS)
+@pytest.mark.parametrize("board", ONE_PER_OBJECT_CODE)
 def test_on_the_boards(board, public_vectors):
     options = ["--board", board, "--only", "sha*", "--opt", "speed", "--opt", "size"]
     files = sorted(public_vectors.glob("SHA[235]*ShortMsg.rsp")) if public_vectors else []

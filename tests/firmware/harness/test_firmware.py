@@ -10,10 +10,11 @@ import serial
 
 from curvebench.errors import CheckError
 from curvebench.targets.wire import MAX_LINE_BYTES, frame
-from support import BOARDS, read_line, session
+from support import read_line, session
+from support.boards import EMULATED
 
 
-@pytest.fixture(scope="module", params=BOARDS)
+@pytest.fixture(scope="module", params=EMULATED)
 def board(request):
     directories, library = (
         ["misbehaving", "wrong", "probe"],

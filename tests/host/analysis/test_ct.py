@@ -10,7 +10,8 @@ from curvebench.manifests.boards import find_board
 from curvebench.manifests.implementations import built_in_implementations
 from curvebench.operations import MAIN_OPERATIONS, OPERATIONS
 from curvebench.run.campaign import Sampling
-from support import BOARDS, ONE_PER_PLATFORM, PLANTED, curvebench, plant, planted
+from support import PLANTED, curvebench, plant, planted
+from support.boards import ONE_PER_OBJECT_CODE, ONE_PER_PLATFORM
 
 MAIN_WITH_SECRETS = [name for name in MAIN_OPERATIONS if OPERATIONS[name].secret_bytes(32)]
 FOUR_SECRETS = ("-n", 1, "--bits", 1)
@@ -165,7 +166,7 @@ def test_all_of_clangs_code_is_constant_time(board, opt):
 
 @pytest.mark.full
 @pytest.mark.parametrize("opt", ["speed", "size"])
-@pytest.mark.parametrize("board", BOARDS)
+@pytest.mark.parametrize("board", ONE_PER_OBJECT_CODE)
 def test_every_operation_and_variant_is_constant_time(board, opt):
     done = passes(board, *FOUR_SECRETS, "--variant", "all", "--opt", opt)
     assert "p521.ecdh (portable" in done.out

@@ -6,7 +6,8 @@ import re
 import pytest
 
 from curvebench.manifests.boards import all_boards, find_board
-from support import BOARDS, curvebench, read_rows
+from support import curvebench, read_rows
+from support.boards import EMULATED
 
 CHOICE = ["--impl", "portable", "--only", "x25519.shared", "--only", "f25519.mul", "-n", 2]
 FASTER = [w for b in all_boards() for mhz in b.manifest.clocks_mhz[1:] for w in ("--clock", mhz)]
@@ -39,7 +40,7 @@ def test_every_board_and_clock_has_a_row(default, faster):
     expected = {(b.name, mhz) for b in all_boards() for mhz in b.manifest.clocks_mhz}
     rows = shared_rows(default, faster)
     assert expected <= set(rows)
-    assert {board for board, _ in rows} == set(BOARDS)
+    assert {board for board, _ in rows} == set(EMULATED)
     for row in rows.values():
         assert set(row) >= ROW_KEYS
         assert len(row["samples"]) == 2

@@ -11,7 +11,8 @@ from pathlib import Path
 import pytest
 
 from curvebench.manifests.boards import find_board
-from support import BOARDS, ROOT, curvebench, planted
+from support import ROOT, curvebench, planted
+from support.boards import BOARDS, ONE_PER_OBJECT_CODE
 
 
 @pytest.mark.parametrize(
@@ -63,7 +64,7 @@ def test_a_failed_build_runs_nothing_and_shows_the_compiler(tmp_path):
     curvebench(*command, CURVEBENCH_CFLAGS="'").failed(2, "CURVEBENCH_CFLAGS")
 
 
-@pytest.mark.parametrize("name", BOARDS)
+@pytest.mark.parametrize("name", ONE_PER_OBJECT_CODE)
 def test_the_library_needs_only_what_any_freestanding_program_has(name, tmp_path):
     board = find_board(name)
     library = curvebench("build", "--lib", "--board", name).succeeded().out.strip()

@@ -9,7 +9,8 @@ from nacl import bindings, signing
 
 from curvebench.build.elf import Elf
 from curvebench.manifests.boards import find_board
-from support import BOARDS, ROOT, curvebench
+from support import ROOT, curvebench
+from support.boards import ONE_PER_OBJECT_CODE
 from support.machine import CODE, Machine, Out
 
 CLANG = "CC=clang --target=arm-none-eabi"
@@ -67,7 +68,7 @@ def test_only_what_is_needed_is_copied_and_its_size_is_the_linked_one(tmp_path):
 
 
 @pytest.mark.full
-@pytest.mark.parametrize("name", BOARDS)
+@pytest.mark.parametrize("name", ONE_PER_OBJECT_CODE)
 def test_the_whole_library_links_with_one_set_of_flags(tmp_path, name):
     export(tmp_path, name).succeeded()
     board = find_board(name)

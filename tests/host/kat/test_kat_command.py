@@ -5,7 +5,8 @@ import re
 
 import pytest
 
-from support import ONE_PER_PLATFORM, curvebench, emulated_port, planted
+from support import curvebench, emulated_port, planted
+from support.boards import ONE_PER_PLATFORM
 from support.vector_files import acvp
 
 CHOICE = ["--board", "teensy32", "--impl", "portable", *planted("wrong"), "--only", "x25519.*"]

@@ -13,22 +13,14 @@ from curvebench.manifests.boards import find_board
 from curvebench.manifests.implementations import load_implementation
 from curvebench.run.campaign import Sampling
 from curvebench.run.measure import measure
-from support import (
-    BOARDS,
-    ONE_PER_PLATFORM,
-    assembly,
-    curvebench,
-    emulated_port,
-    own_operation,
-    plant,
-    planted,
-    session,
-)
+from support import assembly, curvebench, emulated_port, own_operation, plant, planted, session
+from support.boards import ONE_PER_OBJECT_CODE, ONE_PER_PLATFORM
 
 WORK = 3000  # the least that the planted code's `work` can cost
 SAMPLES = 40  # so many random bytes hold a repeat
 EVERY_BOARD = [
-    b if b in ONE_PER_PLATFORM else pytest.param(b, marks=pytest.mark.full) for b in BOARDS
+    b if b in ONE_PER_PLATFORM else pytest.param(b, marks=pytest.mark.full)
+    for b in ONE_PER_OBJECT_CODE
 ]
 
 

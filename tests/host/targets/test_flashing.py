@@ -12,7 +12,7 @@ from curvebench.build.audit import audit
 from curvebench.errors import CheckError, ToolError
 from curvebench.manifests.boards import Audit, OpenOcd, all_boards
 from curvebench.targets import flashers
-from support import BOARDS, assembly, curvebench, image_for, own_operation, plant, planted
+from support import assembly, curvebench, image_for, own_operation, plant, planted
 from support.mock_board import MockBoard
 
 CHOICE = ["--impl", "portable", "--only", "x25519.shared"]
@@ -222,4 +222,4 @@ def test_a_section_across_the_ram_banks_is_found():
 
 def test_flash_needs_one_board():
     curvebench("flash", *planted("wrong")).failed(2, "exactly one --board")
-    curvebench("flash", "--board", BOARDS[0], "--board", BOARDS[1]).failed(2, "exactly one")
+    curvebench("flash", "--board", "stm32f401", "--board", "teensy32").failed(2, "exactly one")

@@ -1,0 +1,32 @@
+"""Picks boards by what they have, so that a new directory of `boards/` changes no test."""
+
+from collections.abc import Callable, Hashable
+
+from curvebench.manifests.boards import Board, all_boards
+from curvebench.paths import RESULTS
+
+# Of boards that are alike, one with recorded results stands for the others.
+_PREFERRED = sorted(all_boards(), key=lambda board: not (RESULTS / f"{board.name}.json").exists())
+
+
+def _one_per(trait: Callable[[Board], Hashable]) -> list[str]:
+    chosen: dict[Hashable, str] = {}
+    for board in _PREFERRED:
+        if board.manifest.renode:
+            chosen.setdefault(trait(board), board.name)
+    return list(chosen.values())
+
+
+def _object_code(board: Board) -> Hashable:
+    return board.tool("gcc"), board.manifest.build.flags, board.manifest.features
+
+
+def board_with(*features: str) -> str:
+    return next(board.name for board in _PREFERRED if board.manifest.features >= set(features))
+
+
+BOARDS = [board.name for board in all_boards()]
+EMULATED = [board.name for board in all_boards() if board.manifest.renode]
+# For tests of the library, which knows no board. Boards of one platform differ only in the FPU.
+ONE_PER_OBJECT_CODE = _one_per(_object_code)
+ONE_PER_PLATFORM = _one_per(lambda board: board.manifest.build.platform)
