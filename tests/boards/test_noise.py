@@ -8,7 +8,7 @@ from random import Random
 
 import pytest
 
-from curvebench.operations import drbg
+from curvebench.families.drbg import operations as drbg
 from curvebench.paths import CRYPTO
 from curvebench.targets.renode import Renode
 from curvebench.targets.wire import Link

@@ -11,10 +11,10 @@ from unittest import mock
 
 import pytest
 
-from curvebench.kat.vectors import read_trials
+from curvebench.families import OPERATIONS
+from curvebench.families.vector_files import read_trials
 from curvebench.manifests.boards import find_board
-from curvebench.operations import OPERATIONS
-from curvebench.operations.spec import Answer
+from curvebench.operation import Answer
 from curvebench.paths import CRYPTO, build_dir
 from curvebench.targets.wire import hex_words
 from support.boards import ONE_PER_OBJECT_CODE, board_with
@@ -128,6 +128,9 @@ class Subject:
         outputs = tuple(v for each, v in after if each in operation.outputs or each.in_place)
         accepted = not operation.can_refuse or self.machine.status == 0
         return SimpleNamespace(answer=Answer(outputs, accepted))
+
+    def answer(self, inputs):
+        return self.call(inputs).answer
 
     def mismatch(self, got, expected):
         return None if got == expected else f"got {got}"

@@ -3,7 +3,7 @@
 import itertools
 import struct
 
-from curvebench.operations.fourq_curve import Fp2, P
+from curvebench.families.fourq.curve import Fp2, P
 from generators.fourq.neon.vector_field import LOOSE, TIGHT, WIDTHS
 from support.limbs import edgy, pack, unpack
 

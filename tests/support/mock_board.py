@@ -5,7 +5,7 @@ import select
 import threading
 import tty
 
-from curvebench.operations import OPERATIONS
+from curvebench.families import OPERATIONS
 from curvebench.targets.wire import frame
 
 STM32F401_ID = 0x10016423

@@ -9,7 +9,7 @@ from curvebench import console
 from curvebench.analysis.trace import Trace, read_trace
 from curvebench.build.elf import Elf
 from curvebench.errors import CheckError
-from curvebench.operations.spec import Operation
+from curvebench.operation import Operation
 from curvebench.run.campaign import Sampling, Subject, Task, run_campaign
 from curvebench.run.plan import Report, Selection
 from curvebench.targets.target import Access

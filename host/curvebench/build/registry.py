@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from curvebench.manifests.implementations import Implementation
-from curvebench.operations.spec import Argument, Operation
+from curvebench.operation import Argument, Operation
 from curvebench.targets.wire import hex_words
 
 

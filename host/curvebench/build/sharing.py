@@ -6,7 +6,7 @@ from curvebench.build.images import Harness
 from curvebench.build.library import default_back_ends
 from curvebench.build.packing import Size, pack
 from curvebench.build.units import Unit
-from curvebench.operations import MAIN_OPERATIONS
+from curvebench.operation import Tier
 
 _BESIDE_A_HEAP = 2048  # the RAM that other units may have, in an image where one calls malloc
 
@@ -25,8 +25,7 @@ def fits(units: Sequence[Unit], room: Size) -> bool:
 
 def _is_extra(unit: Unit) -> bool:
     """Whether a plain bench has no use for it."""
-    names = {operation.name for operation in unit.operations}
-    return unit.implementation.built_in and names.isdisjoint(MAIN_OPERATIONS)
+    return unit.implementation.built_in and all(each.tier < Tier.MAIN for each in unit.operations)
 
 
 def share_out(units: Sequence[Unit], harness: Harness) -> list[list[Unit]]:

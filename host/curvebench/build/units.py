@@ -11,7 +11,7 @@ from curvebench.build.ninja import COMMON_FLAGS, PROJECT_FLAGS, Recipe, extra_fl
 from curvebench.build.registry import registry_source
 from curvebench.manifests.boards import Board
 from curvebench.manifests.implementations import Implementation
-from curvebench.operations.spec import Operation
+from curvebench.operation import Operation
 from curvebench.paths import CRYPTO, FIRMWARE, ROOT
 
 OPTIMISATION = {"speed": ("-O2",), "size": ("-Os", "-DCB_SMALL")}

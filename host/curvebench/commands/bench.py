@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from curvebench import console
+from curvebench.families import of_tier
 from curvebench.files import check_writable
 from curvebench.manifests.implementations import Implementation
-from curvebench.operations import MAIN_OPERATIONS
-from curvebench.operations.spec import Operation
+from curvebench.operation import Operation, Tier
 from curvebench.report import terminal
 from curvebench.report.figures import gather
 from curvebench.report.listing import listing
@@ -34,7 +34,7 @@ class Extent:
 def wanted_operations(selection: Selection, extent: Extent) -> Callable[[Operation], bool]:
     """Unless told otherwise: the main operations, and all that the user's own code offers."""
     theirs = [each for each in selection.implementations() if not each.built_in]
-    names = {*MAIN_OPERATIONS, *(name for each in theirs for name in each.operations)}
+    names = {*of_tier(Tier.MAIN), *(name for each in theirs for name in each.operations)}
     return lambda operation: extent.everything or bool(selection.only) or operation.name in names
 
 
@@ -43,8 +43,9 @@ def too_slow(selection: Selection, extent: Extent) -> Callable[[Implementation, 
     asked = extent.everything or selection.only or selection.impls
     return lambda implementation, operation: (
         not asked
-        and (implementation.built_in, implementation.name) == (True, "portable")
-        and operation.name.startswith(("p384.", "p521."))
+        and operation.slow
+        and implementation.built_in
+        and not implementation.manifest.requires
     )
 
 

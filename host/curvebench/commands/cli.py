@@ -16,14 +16,13 @@ from curvebench.analysis import ct, profile
 from curvebench.build.elf import Elf
 from curvebench.build.images import Image
 from curvebench.build.library import build_library, default_back_ends
-from curvebench.commands import bench, compare, options, record
+from curvebench.commands import bench, compare, kat, options, record
 from curvebench.commands.export import export
 from curvebench.commands.options import PATH
 from curvebench.errors import Error, ToolError, UsageError
+from curvebench.families import OPERATIONS
 from curvebench.files import write_atomically
-from curvebench.kat import run as kat
 from curvebench.manifests.boards import all_boards, find_board
-from curvebench.operations import OPERATIONS
 from curvebench.paths import RESULTS, build_dir
 from curvebench.report import derived
 from curvebench.report.formats import FORMATS, Contents, read_groups

@@ -11,7 +11,7 @@ import click
 
 from curvebench.build.units import OPTIMISATION
 from curvebench.commands.bench import Extent
-from curvebench.operations.spec import MAX_MESSAGE_BYTES
+from curvebench.operation import MAX_MESSAGE_BYTES
 from curvebench.paths import RESULTS
 from curvebench.run.campaign import DEFAULT_WORKERS, Sampling
 from curvebench.run.plan import Selection

@@ -18,6 +18,7 @@ from curvebench.build.library import default_back_ends
 from curvebench.build.units import Unit
 from curvebench.documents import Section, read_manifest
 from curvebench.errors import CheckError, UsageError, unknown_name
+from curvebench.families import OPERATIONS
 from curvebench.files import check_writable
 from curvebench.manifests.boards import Board
 from curvebench.manifests.implementations import (
@@ -25,8 +26,7 @@ from curvebench.manifests.implementations import (
     Implementation,
     built_in_implementations,
 )
-from curvebench.operations import OPERATIONS
-from curvebench.operations.spec import MAX_MESSAGE_BYTES, Operation
+from curvebench.operation import MAX_MESSAGE_BYTES, Operation, Tier
 from curvebench.results.format import Row, Run, read_run, write_run
 from curvebench.results.logbook import Logbook
 from curvebench.run.campaign import Job, Sampling, Subject, visit_images
@@ -114,7 +114,7 @@ def _wanted(board: Board, batches: Sequence[Batch]) -> Iterator[tuple[_Wanted, I
         for each in batch.implementations(board):
             for name, operation in each.operations.items():
                 named = "only" in batch.model_fields_set
-                if (operation.benchmarked or named) and _matches(name, batch.only):
+                if (operation.tier >= Tier.RECORDED or named) and _matches(name, batch.only):
                     length = batch.message_bytes if operation.takes_message else None
                     for clock in clocks or (board.default_clock,):
                         build = (batch.opt, each.directory, each.variant)

@@ -1,1 +1,1 @@
-"""Known-answer tests: reading vector files, and running their cases on a target."""
+"""The formats of vector files. Each family says what the cases in them mean."""

@@ -13,6 +13,7 @@ from curvebench.documents import parse_json, validate
 from curvebench.errors import UsageError
 from curvebench.kat.records import MAX_CASES, Group, Record, check_count
 
+SIGNATURE_MODES = ("keygen", "keyver", "siggen", "sigver")
 PARTNERS = {"prompt.json": "expectedResults.json", "expectedResults.json": "prompt.json"}
 # Every prompt has one of these, and no file of answers has any.
 _QUESTIONS = {"testType", "curve", "mode", "scheme", "msg"}

@@ -3,42 +3,36 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Protocol
 
-from curvebench.operations import OPERATIONS
-from curvebench.operations.spec import Answer, Case, Inputs
-from curvebench.run.campaign import Subject
+from curvebench.operation import Answer, Inputs, Operation
+
+
+class Candidate(Protocol):
+    """An implementation of the trial's operation."""
+
+    def answer(self, inputs: Inputs) -> Answer: ...
+
+    def mismatch(self, got: Answer, expected: Answer) -> str | None: ...
 
 
 @dataclass(frozen=True)
 class Trial:
     name: str
     operation: str
-    run: Callable[[Subject], str | None]  # returns what was wrong, if anything
+    run: Callable[[Candidate], str | None]  # returns what was wrong, if anything
     calls: int = 1
     too_long: str | None = None
     source: Path | None = None
 
 
-def host_answer(operation: str, inputs: Inputs) -> Answer:
-    oracle = OPERATIONS[operation].oracle
-    assert oracle
-    return oracle(*inputs)
-
-
-def single_call(operation: str, name: str, inputs: Inputs, answer: Answer) -> Trial:
+def single_call(operation: Operation, name: str, inputs: Inputs, answer: Answer) -> Trial:
     too_long = None
-    for argument, value in zip(OPERATIONS[operation].inputs, inputs, strict=True):
+    for argument, value in zip(operation.inputs, inputs, strict=True):
         if len(value) > argument.size:
             too_long = f"its {argument.name} has {len(value)} bytes; the limit is {argument.size}"
 
-    def run(subject: Subject) -> str | None:
-        return subject.mismatch(subject.call(inputs).answer, answer)
+    def run(candidate: Candidate) -> str | None:
+        return candidate.mismatch(candidate.answer(inputs), answer)
 
-    return Trial(name, operation, run, too_long=too_long)
-
-
-def built_in_trials() -> list[Trial]:
-    cases: list[tuple[str, Case]] = [
-        (name, case) for name, operation in OPERATIONS.items() for case in operation.known_cases()
-    ]
-    return [single_call(name, case.name, case.inputs, case.answer) for name, case in cases]
+    return Trial(name, operation.name, run, too_long=too_long)

@@ -6,15 +6,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from curvebench.documents import Section, complaint, read_manifest
 from curvebench.errors import UsageError, unknown_name
+from curvebench.families import FAMILIES, OPERATIONS
 from curvebench.manifests.boards import Board, all_boards
-from curvebench.operations import OPERATIONS
-from curvebench.operations.spec import MAX_CALL_WORDS, MAX_MESSAGE_BYTES, Argument, Operation
+from curvebench.operation import MAX_CALL_WORDS, MAX_MESSAGE_BYTES, Argument, Operation
 from curvebench.paths import CRYPTO
 
 MANIFEST = "impl.toml"
@@ -79,6 +79,12 @@ def _entry_points(table: object) -> object:
     return {name: {"entry": v} if isinstance(v, str) else v for name, v in table.items()}
 
 
+def _known_family(name: str) -> str:
+    if name not in FAMILIES:
+        raise ValueError(unknown_name("family", name, FAMILIES))
+    return name
+
+
 class Manifest(Section):
     name: Name
     licence: str
@@ -91,11 +97,22 @@ class Manifest(Section):
     include: tuple[Line, ...] = ()
     flags: tuple[Line, ...] = ()
     priority: int = 0
+    family: Annotated[str, AfterValidator(_known_family)] | None = None
     operations: Annotated[
         dict[Word, EntryPoint], Field(min_length=1), BeforeValidator(_entry_points)
     ]
     elements: dict[str, Element] = Field(default_factory=dict)
     variants: dict[Word, Variant] = Field(default_factory=dict)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _with_the_family(cls, table: dict[str, Any]) -> dict[str, Any]:
+        """`family` stands for all of its operations, under the library's names for them."""
+        family, listed = FAMILIES.get(str(table.get("family"))), table.get("operations", {})
+        if not family or not isinstance(listed, dict):
+            return table
+        implied = {name: operation.function for name, operation in family.operations.items()}
+        return table | {"operations": implied | listed}
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from curvebench.operations import OPERATIONS
+from curvebench.families import OPERATIONS
 from curvebench.results.format import (
     Context,
     Identity,

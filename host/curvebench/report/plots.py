@@ -4,7 +4,8 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
-from curvebench.operations import CURVE_OPERATIONS
+from curvebench.families import of_tier
+from curvebench.operation import Tier
 from curvebench.report import captions
 from curvebench.report.figures import Figure, Group, in_catalogue_order
 from curvebench.report.svg import LINE_HEIGHT, MUTED, Canvas
@@ -129,7 +130,7 @@ def _of_group(group: Group) -> Iterator[Plot]:
     theirs = [figure.row.op for figure in group.figures if not figure.ours]
     panels = [
         [figure for figure in group.of(op) if figure.row.median and figure.row.flash_bytes]
-        for op in sorted({*CURVE_OPERATIONS, *theirs}, key=in_catalogue_order)
+        for op in sorted({*of_tier(Tier.PLOTTED), *theirs}, key=in_catalogue_order)
     ]
     kind = captions.kind(group)
     usual = [

@@ -3,14 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from curvebench.families import of_tier
+from curvebench.operation import Tier
 from curvebench.report import captions
 from curvebench.report.figures import Figure, Group, fastest, median
 from curvebench.report.table import Column, Table, filled, numbers, words
-
-HEADLINE_OPERATIONS = (
-    *("x25519.shared", "ed25519.sign", "ed25519.verify", "fourq.varbase"),
-    *("p256.ecdh", "p256.sign", "p256.verify", "p384.ecdh", "p521.ecdh"),
-)
 
 
 @dataclass(frozen=True)
@@ -96,7 +93,7 @@ def headline(groups: Sequence[Group]) -> Table:
         if fit and any(figure.ours for figure in group.figures):
             by_core.setdefault(conditions.core.removesuffix("F"), group)
     chosen = list(by_core.values())
-    ops = [op for op in HEADLINE_OPERATIONS if any(group.of(op) for group in chosen)]
+    ops = [op for op in of_tier(Tier.HEADLINE) if any(group.of(op) for group in chosen)]
     columns = [words("Operation", ops)]
     notes = []
     for group in chosen:

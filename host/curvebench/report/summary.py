@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from curvebench.operations import MAIN_OPERATIONS
+from curvebench.families import of_tier
+from curvebench.operation import Tier
 from curvebench.report import captions
 from curvebench.report.figures import Figure, Group, fastest, median
 from curvebench.report.table import Table, numbers, words
@@ -15,7 +16,7 @@ def _best(group: Group, op: str) -> Figure | None:
 
 
 def summary(groups: Sequence[Group]) -> Table:
-    found = (_best(group, op) for op in MAIN_OPERATIONS for group in groups)
+    found = (_best(group, op) for op in of_tier(Tier.MAIN) for group in groups)
     ops = {figure.row.operation_title: figure.row.op for figure in found if figure}
     columns = [words("Operation", ops)]
     shown: list[Figure | None] = []

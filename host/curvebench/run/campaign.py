@@ -14,7 +14,7 @@ from curvebench.build.images import Image
 from curvebench.build.units import Unit
 from curvebench.errors import CheckError, UsageError
 from curvebench.manifests.implementations import Implementation
-from curvebench.operations.spec import Answer, Inputs, Operation
+from curvebench.operation import Answer, Inputs, Operation
 from curvebench.run.plan import Report, Selection, build_images
 from curvebench.targets.target import Access, Outcome, Target, connect
 from curvebench.targets.wire import hex_words
@@ -56,6 +56,9 @@ class Subject:
 
     def call(self, inputs: Inputs, warm_up: Inputs | None = None) -> Outcome:
         return self.target.sample(self.unit.implementation, self.operation, inputs, warm_up or ())
+
+    def answer(self, inputs: Inputs) -> Answer:
+        return self.call(inputs).answer
 
     def mismatch(self, got: Answer, expected: Answer) -> str | None:
         """How the answers differ. A function without a status is judged on its outputs alone."""

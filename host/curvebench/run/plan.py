@@ -19,8 +19,7 @@ from curvebench.manifests.implementations import (
     built_in_implementations,
     load_implementation,
 )
-from curvebench.operations import MAIN_OPERATIONS
-from curvebench.operations.spec import Operation
+from curvebench.operation import Operation, Tier
 from curvebench.results.format import Omission
 
 
@@ -141,7 +140,7 @@ def _units(
     if not fits([whole], harness.room):
         parts = [[operation] for operation in operations]
     elif implementation.built_in and 2 * whole.rom_bytes > harness.room[0]:
-        main = [operation for operation in operations if operation.name in MAIN_OPERATIONS]
+        main = [operation for operation in operations if operation.tier >= Tier.MAIN]
         parts = [main, [operation for operation in operations if operation not in main]]
     else:
         return [whole]

@@ -2,7 +2,7 @@
 
 from curvebench.build.elf import Elf
 from curvebench.errors import ToolError
-from curvebench.operations.spec import Operation
+from curvebench.operation import Operation
 from curvebench.targets.wire import Reply
 
 DISTURBED = "it paused or set the cycle counter, or the timer that it is checked against"

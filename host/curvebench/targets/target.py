@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from curvebench.build.images import Image
 from curvebench.errors import CheckError, ToolError, UsageError
 from curvebench.manifests.implementations import Implementation
-from curvebench.operations.spec import Answer, Inputs, Operation
+from curvebench.operation import Answer, Inputs, Operation
 from curvebench.results.format import Source
 from curvebench.targets import complaints
 from curvebench.targets.flashers import flash

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
-from curvebench.operations.fourq_curve import GENERATOR, ORDER, D, Fp2, P, Point
+from curvebench.families.fourq.curve import GENERATOR, ORDER, D, Fp2, P, Point
 from generators.c_tables import alternatives, entry, limbs
 from generators.fourq import parameters
 

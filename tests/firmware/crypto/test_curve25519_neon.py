@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from curvebench.operations import OPERATIONS
+from curvebench.families import OPERATIONS
 from generators.curve25519.neon import edwards as neon_edwards
 from generators.curve25519.neon import ladder as neon_ladder
 from generators.curve25519.neon.arithmetic import DIFFERENCE, SUM, Field

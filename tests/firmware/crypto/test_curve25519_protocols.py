@@ -10,8 +10,8 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 from nacl import bindings as sodium
 from nacl.exceptions import CryptoError
 
-from curvebench.operations import OPERATIONS
-from curvebench.operations.spec import MAX_MESSAGE_BYTES
+from curvebench.families import OPERATIONS
+from curvebench.operation import MAX_MESSAGE_BYTES
 from support import curvebench
 from support.boards import ONE_PER_OBJECT_CODE
 from support.builds import (

@@ -6,9 +6,9 @@ from random import Random
 import pytest
 
 from curvebench.errors import UsageError
-from curvebench.kat.vectors import read_trials
-from curvebench.operations import drbg
-from curvebench.operations.drbg import MODULUS, RESEED_INTERVAL, STATE_BYTES, State
+from curvebench.families.drbg import operations as drbg
+from curvebench.families.drbg.operations import MODULUS, RESEED_INTERVAL, STATE_BYTES, State
+from curvebench.families.vector_files import read_trials
 from support import curvebench
 from support.boards import ONE_PER_OBJECT_CODE
 from support.builds import Build, each_build, each_option, failed_trials

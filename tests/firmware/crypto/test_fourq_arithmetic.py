@@ -5,8 +5,8 @@ from random import Random
 
 import pytest
 
+from curvebench.families.fourq.curve import GENERATOR, NEUTRAL, ORDER, Fp2, P, Point
 from curvebench.kat import rsp
-from curvebench.operations.fourq_curve import GENERATOR, NEUTRAL, ORDER, Fp2, P, Point
 from generators.fourq.neon import vector_formulas
 from generators.fourq.neon.vector_field import TIGHT, Elements
 from generators.fourq.neon.vector_steps import Call, check

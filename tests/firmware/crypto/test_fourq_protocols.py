@@ -5,8 +5,8 @@ from random import Random
 
 import pytest
 
-from curvebench.operations import OPERATIONS
-from curvebench.operations.fourq_curve import GENERATOR, NEUTRAL, ONE, ORDER, ZERO, D, Fp2, P, Point
+from curvebench.families import OPERATIONS
+from curvebench.families.fourq.curve import GENERATOR, NEUTRAL, ONE, ORDER, ZERO, D, Fp2, P, Point
 from support import curvebench
 from support.boards import ONE_PER_OBJECT_CODE
 from support.builds import (

@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from curvebench.operations.nist_curves import CURVES, P521
+from curvebench.families.nist.curves import CURVES, P521
 from generators.nist import curves as generated
 from generators.nist.tables import comb_spacing
 from support.builds import each_build, machine_for

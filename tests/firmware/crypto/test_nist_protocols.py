@@ -10,10 +10,10 @@ import pytest
 
 from curvebench.build.units import build_unit
 from curvebench.errors import UsageError
-from curvebench.kat.vectors import read_trials
+from curvebench.families import OPERATIONS
+from curvebench.families.nist.curves import CURVES, P256, P384, P521
+from curvebench.families.vector_files import read_trials
 from curvebench.manifests.boards import find_board
-from curvebench.operations import OPERATIONS
-from curvebench.operations.nist_curves import CURVES, P256, P384, P521
 from generators.nist import curves as generated
 from generators.nist.tables import SHAPES, comb_spacing
 from support import curvebench

@@ -10,9 +10,9 @@ import pytest
 
 from curvebench.build.units import build_unit
 from curvebench.errors import UsageError
-from curvebench.kat.vectors import read_trials
+from curvebench.families import OPERATIONS
+from curvebench.families.vector_files import read_trials
 from curvebench.manifests.boards import find_board
-from curvebench.operations import OPERATIONS
 from curvebench.paths import CRYPTO
 from support import curvebench
 from support.boards import ONE_PER_OBJECT_CODE

@@ -8,6 +8,7 @@ from unicorn import UC_HOOK_CODE, arm64_const
 
 from curvebench.manifests.boards import find_board
 from curvebench.manifests.implementations import built_in_implementations
+from curvebench.operation import Tier
 from support.builds import Build, Subject
 from support.machine import CODE, CODE_BYTES, load
 
@@ -46,7 +47,9 @@ def secret_operations():
         if not each.missing_features(find_board("imx8m")):
             build = Build(each.directory.parent.name, "imx8m", each.name)
             for name, operation in each.operations.items():
-                on_bytes = operation.benchmarked and not any(a.element for a in operation.arguments)
+                on_bytes = operation.tier >= Tier.RECORDED and not any(
+                    a.element for a in operation.arguments
+                )
                 if on_bytes and operation.secret_bytes(1) and not name.startswith(("p384", "p521")):
                     marks = () if name in SAMPLE else pytest.mark.full
                     yield pytest.param(build, name, id=f"{name}-{each.name}", marks=marks)

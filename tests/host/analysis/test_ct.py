@@ -6,14 +6,15 @@ import re
 import pytest
 
 from curvebench.analysis.ct import secrets_for
+from curvebench.families import OPERATIONS, of_tier
 from curvebench.manifests.boards import find_board
 from curvebench.manifests.implementations import built_in_implementations
-from curvebench.operations import MAIN_OPERATIONS, OPERATIONS
+from curvebench.operation import Tier
 from curvebench.run.campaign import Sampling
 from support import PLANTED, curvebench, plant, planted
 from support.boards import ONE_PER_OBJECT_CODE, ONE_PER_PLATFORM
 
-MAIN_WITH_SECRETS = [name for name in MAIN_OPERATIONS if OPERATIONS[name].secret_bytes(32)]
+MAIN_WITH_SECRETS = [name for name in of_tier(Tier.MAIN) if OPERATIONS[name].secret_bytes(32)]
 FOUR_SECRETS = ("-n", 1, "--bits", 1)
 
 

@@ -8,10 +8,10 @@ from random import Random
 import pytest
 
 from curvebench.errors import UsageError
-from curvebench.kat.vectors import read_trials
+from curvebench.families import OPERATIONS
+from curvebench.families.vector_files import read_trials
 from curvebench.manifests.implementations import load_implementation
-from curvebench.operations import OPERATIONS
-from curvebench.operations.spec import Answer
+from curvebench.operation import Answer
 from curvebench.results.format import read_run
 from support import curvebench
 from support.mutation import mutate
@@ -79,14 +79,12 @@ RESULT = json.dumps(RUN, indent=1)
 class Recorder:
     """Stands where the target would, and notes what a trial sends and expects."""
 
-    answer = Answer((bytes(32),))
-
     def __init__(self):
         self.seen = []
 
-    def call(self, inputs):
+    def answer(self, inputs):
         self.seen.append(inputs)
-        return self
+        return Answer((bytes(32),))
 
     def mismatch(self, _, expected):
         self.seen.append(expected)

@@ -7,9 +7,11 @@ from types import SimpleNamespace
 import pytest
 
 from curvebench.errors import CheckError
-from curvebench.operations import OPERATIONS, ed25519, fourq
-from curvebench.operations.nist_curves import P256
-from curvebench.operations.spec import Answer, flipped
+from curvebench.families import OPERATIONS
+from curvebench.families.curve25519 import ed25519
+from curvebench.families.fourq import operations as fourq
+from curvebench.families.nist.curves import P256
+from curvebench.operation import Answer, flipped
 from curvebench.run.campaign import Sampling
 from curvebench.run.measure import _accepted
 from support import curvebench, plant, read_rows

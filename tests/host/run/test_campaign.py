@@ -12,9 +12,9 @@ from curvebench.build.library import default_back_ends
 from curvebench.commands import bench
 from curvebench.commands.bench import Extent
 from curvebench.errors import CheckError, ToolError
+from curvebench.families import OPERATIONS, of_tier
 from curvebench.manifests.boards import find_board
-from curvebench.operations import MAIN_OPERATIONS, OPERATIONS
-from curvebench.report.standings import HEADLINE_OPERATIONS
+from curvebench.operation import Tier
 from curvebench.results.format import read_run
 from curvebench.run import campaign
 from curvebench.run.plan import Report, Selection, build_images
@@ -30,9 +30,9 @@ def timed(selection, **extent):
 
 
 def test_a_plain_bench_times_the_main_operations_and_the_users_own(tmp_path):
-    assert timed(Selection()) == set(MAIN_OPERATIONS) > set(HEADLINE_OPERATIONS)
+    assert timed(Selection()) == set(of_tier(Tier.MAIN)) > set(of_tier(Tier.HEADLINE)) > set()
     mine = plant(tmp_path, {"f.c": ""}, '"sha384.hash" = "f"')
-    assert timed(Selection(impl_dirs=[mine])) == {*MAIN_OPERATIONS, "sha384.hash"}
+    assert timed(Selection(impl_dirs=[mine])) == {*of_tier(Tier.MAIN), "sha384.hash"}
     assert timed(Selection(only=["p521.sign"])) == {"p521.sign"}
     assert timed(Selection(only=["sha256.*"])) == {"sha256.block", "sha256.hash"}
     assert timed(Selection(), everything=True) == set(OPERATIONS)
@@ -47,7 +47,7 @@ def test_portable_c_on_the_large_curves_waits_to_be_asked_for():
         return {
             (each.name, op.name)
             for each, op in pairs
-            if op.name in MAIN_OPERATIONS and rule(each, op)
+            if op.name in of_tier(Tier.MAIN) and rule(each, op)
         }
 
     assert omitted(Selection()) == {("portable", "p384.ecdh"), ("portable", "p521.ecdh")}
@@ -58,11 +58,13 @@ def test_portable_c_on_the_large_curves_waits_to_be_asked_for():
 
 def test_the_summary_fits_a_screen_and_the_rest_is_one_option_away(tmp_path, capsys):
     names = ("portable", "neon-dual")
-    rows = [row(10**7, b, op=op, impl=n) for b in BOARDS for op in MAIN_OPERATIONS for n in names]
+    rows = [
+        row(10**7, b, op=op, impl=n) for b in BOARDS for op in of_tier(Tier.MAIN) for n in names
+    ]
     path = RunFiles(tmp_path)(*rows)
     bench.show(read_run(path), Selection(), Extent(), path)
     short = capsys.readouterr().out.splitlines()
-    assert len(MAIN_OPERATIONS) < len(short) <= 45
+    assert len(of_tier(Tier.MAIN)) < len(short) <= 45
     bench.show(read_run(path), Selection(), Extent(details=True), path)
     assert capsys.readouterr().out.count("10,000,000") == len(rows)
     offered = short[-2].partition(": curvebench ")[2].split()
@@ -141,9 +143,9 @@ def test_the_first_image_has_the_best_back_ends_of_every_family(name):
     first, *others = build_images(Selection(boards=[name]), Report())
     best = {each.directory for each in default_back_ends(find_board(name))}
     units = [unit for unit in first.units if unit.implementation.directory in best]
-    assert {op.name for unit in units for op in unit.operations} >= set(MAIN_OPERATIONS)
+    assert {op.name for unit in units for op in unit.operations} >= set(of_tier(Tier.MAIN))
     rest = [{op.name for unit in image.units for op in unit.operations} for image in others]
-    assert [bool(names & set(MAIN_OPERATIONS)) for names in rest] == [True, False]
+    assert [bool(names & set(of_tier(Tier.MAIN))) for names in rest] == [True, False]
 
 
 @pytest.mark.parametrize("number", [0, 1])
@@ -159,7 +161,7 @@ def test_a_plain_bench_runs_what_a_plain_flash_loaded_and_names_the_rest(tmp_pat
             assert (unit.title, op) in absent - rows
             assert re.search(f"not in the image on the board: {unit.title}: .*{op}", done.err)
     if number == 0:
-        assert {op for impl, op in rows if impl != "portable"} == set(MAIN_OPERATIONS)
+        assert {op for impl, op in rows if impl != "portable"} == set(of_tier(Tier.MAIN))
 
 
 def test_whatever_was_asked_for_and_does_not_run_is_named(tmp_path):

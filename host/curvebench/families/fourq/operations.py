@@ -8,22 +8,15 @@ import hashlib
 from collections.abc import Callable, Iterator
 from random import Random
 
-from curvebench.operations.fourq_curve import (
-    COFACTOR,
-    GENERATOR,
-    NEUTRAL,
-    ORDER,
-    ZERO,
-    Fp2,
-    P,
-    Point,
-)
-from curvebench.operations.spec import (
+from curvebench.families.fourq.curve import COFACTOR, GENERATOR, NEUTRAL, ORDER, ZERO, Fp2, P, Point
+from curvebench.operation import (
     Answer,
     Argument,
     BadInput,
     Inputs,
     Operation,
+    Tier,
+    by_name,
     flipped,
     forgeries,
     message,
@@ -145,7 +138,9 @@ def _on_point(
     size: int,
     inputs: tuple[Argument, ...],
     formula: Callable[..., bytes | None],
-    benchmarked: bool = True,
+    tier: Tier,
+    symbol: str = "",
+    note: str = "",
 ) -> Operation:
     output, oracle = Argument("result", size), _of_point(size, formula)
     return Operation(
@@ -155,11 +150,15 @@ def _on_point(
         oracle,
         spoil=_bad_keys if formula is _agreed else _off_the_curve,
         mend=_with_real_point,
-        benchmarked=benchmarked,
+        tier=tier,
+        symbol=symbol,
+        note=note,
     )
 
 
-def _in_field(name: str, operands: str, formula: Callable[..., Fp2]) -> Operation:
+def _in_field(
+    name: str, operands: str, formula: Callable[..., Fp2], tier: Tier = Tier.RECORDED
+) -> Operation:
     def element(data: bytes) -> Fp2:
         return Fp2(_number(data[:16]) % P, _number(data[16:]) % P)
 
@@ -169,39 +168,58 @@ def _in_field(name: str, operands: str, formula: Callable[..., Fp2]) -> Operatio
         tuple(Argument(operand, 32, secret=True, element="fp2") for operand in operands),
         lambda *elements: Answer((bytes(formula(*map(element, elements))),)),
         mend=lambda *elements: tuple(bytes(element(data)) for data in elements),
+        tier=tier,
     )
 
 
-OPERATIONS = (
-    _on_point("varbase", 64, (_SECRET, _POINT), lambda k, p: bytes(_times(k, p))),
+OPERATIONS = by_name(
+    _on_point(
+        "varbase",
+        64,
+        (_SECRET, _POINT),
+        lambda k, p: bytes(_times(k, p)),
+        Tier.HEADLINE,
+        symbol="cb_fourq_mul",
+    ),
     _on_point(
         "varbase_cleared",
         64,
         (_SECRET, _POINT),
         lambda k, p: bytes(_times(COFACTOR * k, p)),
-        benchmarked=False,
+        Tier.CHECKED,
+        symbol="cb_fourq_mul_cleared",
+        note=f"Multiplies by the cofactor, {COFACTOR}, as well.",
     ),
     Operation(
-        "fourq.fixedbase", (_POINT,), (_SECRET,), lambda k: Answer((bytes(_times(_number(k))),))
+        "fourq.fixedbase",
+        (_POINT,),
+        (_SECRET,),
+        lambda k: Answer((bytes(_times(_number(k))),)),
+        tier=Tier.PLOTTED,
+        symbol="cb_fourq_mul_base",
     ),
     _on_point(
         "double",
         64,
         (Argument("k", 32), Argument("l", 32), _POINT),
         lambda k, m, q: bytes(_times(k) + _times(m, q)),
+        Tier.PLOTTED,
+        symbol="cb_fourq_mul_double",
+        note="result = k G + l point.",
     ),
     Operation(
         "fourq.keygen", (_KEY,), (_SECRET,), lambda k: Answer((_times(_number(k)).compressed(),))
     ),
-    _on_point("shared", 32, (_SECRET, _KEY), _agreed),
-    _on_point("shared_uncompressed", 32, (_SECRET, _POINT), _agreed),
-    _on_point("compress", 32, (_POINT,), Point.compressed, benchmarked=False),
-    _on_point("decompress", 64, (_KEY,), bytes, benchmarked=False),
+    _on_point("shared", 32, (_SECRET, _KEY), _agreed, Tier.PLOTTED),
+    _on_point("shared_uncompressed", 32, (_SECRET, _POINT), _agreed, Tier.RECORDED),
+    _on_point("compress", 32, (_POINT,), Point.compressed, Tier.CHECKED),
+    _on_point("decompress", 64, (_KEY,), bytes, Tier.CHECKED),
     Operation(
         "schnorrq.keygen",
         (_KEY,),
         (Argument("seed", 32, secret=True),),
         lambda seed: Answer((_public_key(seed),)),
+        symbol="cb_schnorrq_public_key",
     ),
     Operation(
         "schnorrq.sign",
@@ -209,6 +227,7 @@ OPERATIONS = (
         (Argument("seed and public key", 64, secret=True), message()),
         lambda pair, text: Answer((_signature(pair, text),)),
         mend=lambda pair, text: (pair[:32] + _public_key(pair[:32]), text),
+        tier=Tier.PLOTTED,
     ),
     Operation(
         "schnorrq.verify",
@@ -217,10 +236,11 @@ OPERATIONS = (
         _verify,
         spoil=_forgeries,
         mend=_signed,
+        tier=Tier.PLOTTED,
     ),
     _in_field("add", "ab", Fp2.__add__),
     _in_field("sub", "ab", Fp2.__sub__),
-    _in_field("mul", "ab", Fp2.__mul__),
+    _in_field("mul", "ab", Fp2.__mul__, Tier.MAIN),
     _in_field("sqr", "a", lambda a: a * a),
     _in_field("inv", "a", Fp2.inverse),
 )

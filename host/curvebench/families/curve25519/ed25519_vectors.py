@@ -4,24 +4,21 @@ import re
 from pathlib import Path
 
 from curvebench.errors import UsageError
+from curvebench.families.curve25519.ed25519 import OPERATIONS, cases
+from curvebench.families.curve25519.field import P
+from curvebench.kat.acvp import SIGNATURE_MODES
 from curvebench.kat.records import MAX_CASES, LackingError, Record, check_count
 from curvebench.kat.rsp import content_lines
-from curvebench.kat.trials import Trial, host_answer, single_call
-from curvebench.operations.ed25519 import cases
-from curvebench.operations.f25519 import P
-from curvebench.operations.spec import Answer
+from curvebench.kat.trials import Trial, single_call
+from curvebench.operation import Answer
 
 _FIRST_CASE = re.compile(r"^[ \t]*[0-9a-fA-F]{64,}[ \t]*:", re.MULTILINE)
-
-
-def recognises(text: str) -> bool:
-    return bool(_FIRST_CASE.search(text))
 
 
 def _signing(name: str, seed: bytes, key: bytes, message: bytes, signature: bytes) -> list[Trial]:
     """Without a seed, a signature still tests verification."""
     return [
-        single_call(operation, case.name, case.inputs, case.answer)
+        single_call(OPERATIONS[operation], case.name, case.inputs, case.answer)
         for operation, found in cases(name, seed, key, message, signature).items()
         for case in found
         if seed or operation == "ed25519.verify"
@@ -40,7 +37,9 @@ def _line_trials(place: str, line: str) -> list[Trial]:
     return _signing(place, pair[:32], key, message, signed[:64])
 
 
-def trials(path: Path, text: str) -> list[Trial]:
+def trials(path: Path, text: str) -> list[Trial] | None:
+    if not _FIRST_CASE.search(text):
+        return None
     found: list[list[Trial]] = []
     for number, line in content_lines(text):
         if found or re.search(r"[0-9a-fA-F]{32}", line):  # a title may come first
@@ -63,11 +62,15 @@ def _key_check(record: Record, valid: bool) -> Trial:
     if valid and not record.has("d"):
         raise LackingError("with a good key, but no private key to sign with")
     seed = record.hex("d", 32) if record.has("d") else bytes(32)
-    (signature,) = host_answer("ed25519.sign", (seed + key, b"")).outputs
-    return single_call("ed25519.verify", record.title, (key, b"", signature), Answer((), valid))
+    (signature,) = OPERATIONS["ed25519.sign"].expected(seed + key, b"").outputs
+    return single_call(
+        OPERATIONS["ed25519.verify"], record.title, (key, b"", signature), Answer((), valid)
+    )
 
 
-def acvp(record: Record, mode: str) -> list[Trial]:
+def acvp(record: Record, algorithm: str, mode: str) -> list[Trial] | None:
+    if algorithm != "EDDSA" or mode not in SIGNATURE_MODES:
+        return None
     if (curve := record.text("curve")).upper() != "ED-25519":
         raise LackingError(f"for the curve {curve[:40]}")
     if record.flag("preHash", "false"):
@@ -76,7 +79,7 @@ def acvp(record: Record, mode: str) -> list[Trial]:
         raise LackingError("with a context")
     if mode == "keygen":
         seed, key = record.hex("d", 32), record.hex("q", 32)
-        return [single_call("ed25519.keygen", record.title, (seed,), Answer((key,)))]
+        return [single_call(OPERATIONS["ed25519.keygen"], record.title, (seed,), Answer((key,)))]
     valid = mode == "siggen" or record.flag("testPassed")
     sizes = {"q": 32} if mode == "keyver" else {"q": 32, "signature": 64}
     if not valid and any(len(record.hex(name)) != size for name, size in sizes.items()):
@@ -85,5 +88,5 @@ def acvp(record: Record, mode: str) -> list[Trial]:
         return [_key_check(record, valid)]
     inputs = record.hex("q", 32), record.hex("message"), record.hex("signature", 64)
     if mode == "sigver":
-        return [single_call("ed25519.verify", record.title, inputs, Answer((), valid))]
+        return [single_call(OPERATIONS["ed25519.verify"], record.title, inputs, Answer((), valid))]
     return _signing(record.title, record.hex("d", 32) if record.has("d") else b"", *inputs)

@@ -2,12 +2,11 @@
 
 from collections.abc import Callable, Sequence
 
+from curvebench.families.hash.operations import OPERATIONS
 from curvebench.kat import hashes
 from curvebench.kat.records import LackingError, Record
-from curvebench.kat.trials import Trial, single_call
-from curvebench.operations import OPERATIONS
-from curvebench.operations.spec import MAX_MESSAGE_BYTES, Answer
-from curvebench.run.campaign import Subject
+from curvebench.kat.trials import Candidate, Trial, single_call
+from curvebench.operation import MAX_MESSAGE_BYTES, Answer
 
 _CALLS_PER_CHECKPOINT = 1000
 
@@ -36,7 +35,7 @@ def _single(record: Record, name: str, message: bytes, stated: bytes) -> Trial:
     if (found := hashes.identify(message, stated.__eq__)) not in (None, name):
         raise record.error(f"this digest is {found}'s, not {name}'s; {found} is not offered")
     _weigh(record, name, stated, hashes.digest(name, message))
-    return single_call(operation, record.title, (message,), Answer((stated,)))
+    return single_call(OPERATIONS[operation], record.title, (message,), Answer((stated,)))
 
 
 def _checkpoint(hashed: Callable[[bytes], bytes], seed: bytes, size: int | None) -> bytes:
@@ -55,12 +54,10 @@ def _monte_carlo(
     _weigh(record, name, stated[0], _checkpoint(lambda m: hashes.digest(name, m), seed, size))
 
     def trial(first: int, last: int) -> Trial:
-        def run(subject: Subject) -> str | None:
+        def run(candidate: Candidate) -> str | None:
             for at in range(first, last + 1):
-                got = _checkpoint(
-                    lambda m: subject.call((m,)).answer.outputs[0], chain[at - 1], size
-                )
-                if difference := subject.mismatch(Answer((got,)), Answer((chain[at],))):
+                got = _checkpoint(lambda m: candidate.answer((m,)).outputs[0], chain[at - 1], size)
+                if difference := candidate.mismatch(Answer((got,)), Answer((chain[at],))):
                     return f"checkpoint {at}: {difference}"
             return None
 
@@ -98,7 +95,9 @@ def trials(record: Record) -> list[Trial] | None:
     return _monte_carlo(record, name, record.hex("Seed"), digests)
 
 
-def acvp(record: Record, algorithm: str) -> list[Trial]:
+def acvp(record: Record, algorithm: str, _: str) -> list[Trial] | None:
+    if not algorithm.startswith("SHA"):
+        return None
     name, kind = hashes.named(algorithm), record.text("testType", "AFT").upper()
     size = OPERATIONS[_operation(name)].outputs[0].size
     if kind == "LDT":

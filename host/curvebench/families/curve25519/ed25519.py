@@ -7,14 +7,16 @@ from random import Random
 from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 
-from curvebench.operations.f25519 import P
-from curvebench.operations.spec import (
+from curvebench.families.curve25519.field import P
+from curvebench.operation import (
     Answer,
     Argument,
     BadInput,
     Case,
     Inputs,
     Operation,
+    Tier,
+    by_name,
     flipped,
     forgeries,
     message,
@@ -97,13 +99,15 @@ _KNOWN = cases(
     ),
 )
 
-OPERATIONS = (
+OPERATIONS = by_name(
     Operation(
         "ed25519.keygen",
         (Argument("public key", 32),),
         (Argument("seed", 32, secret=True),),
         lambda seed: Answer((_public_key(seed),)),
         known=tuple(_KNOWN["ed25519.keygen"]),
+        tier=Tier.PLOTTED,
+        symbol="cb_ed25519_public_key",
     ),
     Operation(
         "ed25519.sign",
@@ -112,6 +116,7 @@ OPERATIONS = (
         lambda key, text: Answer((_signature(key[:32], text),)),
         mend=lambda key, text: (key[:32] + _public_key(key[:32]), text),
         known=tuple(_KNOWN["ed25519.sign"]),
+        tier=Tier.HEADLINE,
     ),
     Operation(
         "ed25519.verify",
@@ -121,5 +126,6 @@ OPERATIONS = (
         spoil=_forgeries,
         mend=_signed,
         known=tuple(_KNOWN["ed25519.verify"]),
+        tier=Tier.HEADLINE,
     ),
 )

@@ -4,7 +4,7 @@ from random import Random
 
 from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey, X25519PublicKey
 
-from curvebench.operations.spec import Answer, Argument, BadInput, Case, Inputs, Operation
+from curvebench.operation import Answer, Argument, BadInput, Case, Inputs, Operation, Tier, by_name
 
 BASE_POINT = (9).to_bytes(32, "little")
 _ORDER_8 = 0x00B8495F16056286FDB1329CEB8D09DA6AC49FF1FAE35616AEB8413B7C7AEBE0
@@ -48,12 +48,13 @@ _AGREED = "4a5d9d5ba4ce2de1728e3bf480350f25e07e21c947d19e3376f09b3c1e161742"
 
 _SECRET = Argument("secret", 32, secret=True, ignored_bits=(0, 1, 2, 254, 255))
 
-OPERATIONS = (
+OPERATIONS = by_name(
     Operation(
         "x25519.keygen",
         (Argument("public key", 32),),
         (_SECRET,),
         _keygen,
+        tier=Tier.PLOTTED,
         known=(
             _case("RFC 7748 6.1, Alice", _ALICE_SECRET, _ALICE_PUBLIC),
             _case("RFC 7748 6.1, Bob", _BOB_SECRET, _BOB_PUBLIC),
@@ -66,6 +67,9 @@ OPERATIONS = (
         _shared,
         spoil=_small_orders,
         mend=_with_real_peer,
+        tier=Tier.HEADLINE,
+        symbol="cb_x25519",
+        note="Refuses a result of all zeros.",
         known=(
             _case("RFC 7748 6.1, Alice", _ALICE_SECRET, _BOB_PUBLIC, _AGREED),
             _case("RFC 7748 6.1, Bob", _BOB_SECRET, _ALICE_PUBLIC, _AGREED),
@@ -91,5 +95,6 @@ OPERATIONS = (
         lambda secret, peer, _: _shared(secret, peer),
         spoil=_small_orders,
         mend=lambda secret, peer, random: (*_with_real_peer(secret, peer), random),
+        symbol="cb_x25519_randomised",
     ),
 )

@@ -12,9 +12,9 @@ from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives import hashes
 from cryptography.hazmat.primitives.asymmetric import ec, utils
 
-from curvebench.operations.nist_curves import CURVES, Curve
-from curvebench.operations.nist_refusals import Spoilers
-from curvebench.operations.spec import Answer, Argument, BadInput, Case, Inputs, Operation
+from curvebench.families.nist.curves import CURVES, Curve
+from curvebench.families.nist.refusals import Spoilers
+from curvebench.operation import Answer, Argument, BadInput, Case, Inputs, Operation, Tier, by_name
 
 MAX_DIGEST_BYTES = 64
 HASHES = {each.digest_size: each for each in (hashes.SHA256(), hashes.SHA384(), hashes.SHA512())}
@@ -48,6 +48,19 @@ _RFC_6979 = {
         2623eaa63e5b5c0723d8b8c37ff0777b1a20f8ccb1dccc43997f1ee0e44da4a67a
     """,
 }
+
+
+# The larger curves have one main operation each, being slow to emulate.
+_TIERS = {
+    **dict.fromkeys(["validate", "compress", "decompress"], Tier.CHECKED),
+    **dict.fromkeys(["ecdh", "p256.sign", "p256.verify"], Tier.HEADLINE),
+    "p256.keygen": Tier.PLOTTED,
+    "p256.field_mul": Tier.MAIN,
+}
+
+
+def _tier(curve: Curve, name: str) -> Tier:
+    return _TIERS.get(f"{curve.name}.{name}", _TIERS.get(name, Tier.RECORDED))
 
 
 def _refused(size: int) -> Answer:
@@ -180,7 +193,9 @@ def _protocols(curve: Curve) -> list[Operation]:
             spoil=spoilers.get(name, bad.point),
             mend=mend,
             known=tuple(known.get(name, ())),
-            benchmarked=name not in ("validate", "compress", "decompress"),
+            tier=_tier(curve, name),
+            slow=curve.bits > 256,
+            note=f"Timed with a digest of {digest_bytes} bytes." * (digest in inputs),
         )
 
     secret, nonce = (Argument(name, size, secret=True) for name in ("secret", "nonce"))
@@ -206,7 +221,7 @@ def _protocols(curve: Curve) -> list[Operation]:
 
 def _field(curve: Curve) -> list[Operation]:
     def operation(
-        name: str, results: str, operands: str, formula: Callable[..., list[int]]
+        name: str, results: str, operands: str, formula: Callable[..., list[int]], note: str = ""
     ) -> Operation:
         def oracle(*elements: bytes) -> Answer:
             values = formula(*curve.unpack(b"".join(elements)))
@@ -220,12 +235,20 @@ def _field(curve: Curve) -> list[Operation]:
             mend=lambda *values: tuple(
                 curve.pack(int.from_bytes(v, "big") % curve.p) for v in values
             ),
+            tier=_tier(curve, name),
+            note=note,
         )
 
     return [
         operation("field_mul", "r", "ab", lambda a, b: [a * b]),
         operation("field_sqr", "r", "a", lambda a: [a * a]),
-        operation("field_mul_pair", "rs", "abcd", lambda a, b, c, d: [a * b, c * d]),
+        operation(
+            "field_mul_pair",
+            "rs",
+            "abcd",
+            lambda a, b, c, d: [a * b, c * d],
+            "r = a b, and s = c d.",
+        ),
     ]
 
 
@@ -246,14 +269,25 @@ def _points(curve: Curve) -> list[Operation]:
     q = Argument("q", 3 * curve.size, secret=True, element=f"{curve.name}_point")
     p = replace(q, name="p", in_place=True)
     return [
-        Operation(f"{curve.name}.point_add", (), (p, q), add, mend=mend),
-        Operation(f"{curve.name}.point_double", (), (p,), lambda p: add(p, p), mend=mend),
+        Operation(
+            f"{curve.name}.point_add",
+            (),
+            (p, q),
+            add,
+            mend=mend,
+            note="p = p + q, where q is neither p nor its negative.",
+        ),
+        Operation(
+            f"{curve.name}.point_double",
+            (),
+            (p,),
+            lambda p: add(p, p),
+            mend=mend,
+            symbol=f"cb_{curve.name}_point_double_once",
+        ),
     ]
 
 
-OPERATIONS = tuple(
-    operation
-    for curve in CURVES
-    for group in (_protocols, _points, _field)
-    for operation in group(curve)
+OPERATIONS = by_name(
+    *(each for curve in CURVES for group in (_protocols, _points, _field) for each in group(curve))
 )

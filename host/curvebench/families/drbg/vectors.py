@@ -9,11 +9,11 @@ next state.
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from curvebench.families.drbg import operations as drbg
 from curvebench.kat import hashes
 from curvebench.kat.records import LackingError, Record
 from curvebench.kat.trials import Trial, single_call
-from curvebench.operations import drbg
-from curvebench.operations.spec import Answer, Inputs
+from curvebench.operation import Answer, Inputs
 
 _SIZE = drbg.LONG_OUTPUT_BYTES
 _DOUBT = (
@@ -45,7 +45,7 @@ def _steps(
         if not answer.accepted:
             raise record.error("the entropy or the nonce is too short for a strength of 256 bits")
         name = f"{record.title}, step {len(found) + 1}"
-        found.append(single_call(f"drbg.{operation}", name, inputs, answer))
+        found.append(single_call(drbg.OPERATIONS[f"drbg.{operation}"], name, inputs, answer))
         return answer.outputs[-1]
 
     def checked(output: bytes) -> bytes:
@@ -88,7 +88,10 @@ def trials(record: Record) -> list[Trial] | None:
     return _steps(record, seed, _requests(record), record.hex("ReturnedBits"))
 
 
-def acvp(record: Record) -> list[Trial]:
+def acvp(record: Record, algorithm: str, _: str) -> list[Trial] | None:
+    if algorithm != "HASHDRBG":
+        return None
+
     def request(item: Record) -> _Request:
         use = item.text("intendedUse")
         if use.lower() not in ("generate", "reseed"):

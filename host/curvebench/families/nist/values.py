@@ -3,10 +3,11 @@
 import re
 from dataclasses import dataclass
 
+from curvebench.families.nist.curves import CURVES, Curve
+from curvebench.families.nist.operations import OPERATIONS
 from curvebench.kat.records import LackingError, Record
-from curvebench.kat.trials import Trial, host_answer, single_call
-from curvebench.operations.nist_curves import CURVES, Curve
-from curvebench.operations.spec import Answer, Inputs
+from curvebench.kat.trials import Trial, single_call
+from curvebench.operation import Answer, Inputs
 
 _CURVES = {f"P-{curve.bits}": curve for curve in CURVES}
 
@@ -29,11 +30,11 @@ class Values:
         return b"\4" + self.numbers(f"{name}x", f"{name}y", valid=valid)
 
     def host(self, operation: str, *inputs: bytes) -> Answer:
-        return host_answer(f"{self.curve.name}.{operation}", inputs)
+        return OPERATIONS[f"{self.curve.name}.{operation}"].expected(*inputs)
 
     def trial(self, operation: str, inputs: Inputs, answer: Answer, name: str = "") -> Trial:
         return single_call(
-            f"{self.curve.name}.{operation}", name or self.record.title, inputs, answer
+            OPERATIONS[f"{self.curve.name}.{operation}"], name or self.record.title, inputs, answer
         )
 
     def key_pair(self, secret: str, point: str) -> Trial:

@@ -11,9 +11,9 @@ from cryptography.hazmat.primitives import hashes
 from cryptography.hazmat.primitives.asymmetric import ec, ed25519, utils, x25519
 
 from curvebench.errors import UsageError
-from curvebench.kat.trials import host_answer
-from curvebench.kat.vectors import read_trials
-from curvebench.operations.spec import Answer
+from curvebench.families import OPERATIONS
+from curvebench.families.vector_files import read_trials
+from curvebench.operation import Answer
 from support import curvebench
 from support.vector_files import (
     CURVE,
@@ -47,12 +47,12 @@ def outcome(*paths, lax=False):
     for trial in read_trials(*paths):
 
         def call(inputs, operation=trial.operation):
-            answer = host_answer(operation, inputs)
-            return SimpleNamespace(answer=Answer(answer.outputs, lax or answer.accepted))
+            answer = OPERATIONS[operation].expected(*inputs)
+            return Answer(answer.outputs, lax or answer.accepted)
 
         name = trial.operation.partition(".")[2]
         counts[name] += 1
-        if trial.run(SimpleNamespace(call=call, mismatch=lambda a, b: a != b and "wrong")):
+        if trial.run(SimpleNamespace(answer=call, mismatch=lambda a, b: a != b and "wrong")):
             failed.append(name)
     return counts, failed
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from curvebench import console
 from curvebench.errors import CheckError, UsageError
-from curvebench.kat.trials import Trial, built_in_trials
-from curvebench.kat.vectors import read_trials
+from curvebench.families.vector_files import built_in_trials, read_trials
+from curvebench.kat.trials import Trial
 from curvebench.run.campaign import Subject, Task, run_campaign
 from curvebench.run.plan import Report, Selection
 from curvebench.targets.target import Access

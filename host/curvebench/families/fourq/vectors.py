@@ -2,11 +2,10 @@
 
 from collections.abc import Callable, Iterator
 
+from curvebench.families.fourq.operations import OPERATIONS, refusal
 from curvebench.kat.records import Record
 from curvebench.kat.trials import Trial, single_call
-from curvebench.operations import OPERATIONS
-from curvebench.operations.fourq import refusal
-from curvebench.operations.spec import Answer
+from curvebench.operation import Answer
 
 # An operation, its inputs, and the names of its outputs.
 Call = tuple[str, tuple[bytes, ...], tuple[str, ...]]
@@ -73,9 +72,9 @@ def _trial(record: Record, call: Call) -> Trial:
     operation = OPERATIONS[name]
     sizes = [output.size for output in operation.outputs]
     if operation.can_refuse and not _accepted(record):
-        return single_call(name, record.title, inputs, refusal(sum(sizes)))
+        return single_call(operation, record.title, inputs, refusal(sum(sizes)))
     return single_call(
-        name, record.title, inputs, Answer(tuple(map(record.hex, output_names, sizes)))
+        operation, record.title, inputs, Answer(tuple(map(record.hex, output_names, sizes)))
     )
 
 

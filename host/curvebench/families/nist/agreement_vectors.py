@@ -8,11 +8,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from curvebench.families.nist.values import Values, on_curve, section_curve
 from curvebench.kat import hashes
-from curvebench.kat.nist_values import Values, on_curve, section_curve
 from curvebench.kat.records import LackingError, Record
 from curvebench.kat.trials import Trial
-from curvebench.operations.spec import Answer, Inputs
+from curvebench.operation import Answer, Inputs
 
 # The names of our secret, our public key and the peer's. The ephemeral ones come first, as in Z.
 Names = Sequence[tuple[str, str, str]]
@@ -93,7 +93,9 @@ def trials(record: Record) -> list[Trial] | None:
     return case.passing(case.stated("Z" if record.has("Z") or record.has("Result") else "ZIUT"))
 
 
-def acvp(record: Record) -> list[Trial]:
+def acvp(record: Record, algorithm: str, _: str) -> list[Trial] | None:
+    if not algorithm.startswith("KAS-ECC"):
+        return None
     curve = record.text("domainParameterGenerationMode", "") or record.text("curve")
     case = _Case(on_curve(record, curve), _ACVP)
     if "mqv" in record.text("scheme", "").lower():

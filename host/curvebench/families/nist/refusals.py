@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from random import Random
 
-from curvebench.operations.nist_curves import Curve
-from curvebench.operations.spec import BadInput, Inputs, flipped, forgeries
+from curvebench.families.nist.curves import Curve
+from curvebench.operation import BadInput, Inputs, flipped, forgeries
 
 
 @dataclass(frozen=True)

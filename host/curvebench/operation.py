@@ -2,12 +2,23 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from enum import IntEnum
 from random import Random
 
 MAX_CALL_WORDS = 8
 MAX_MESSAGE_BYTES = 4608
 
 Inputs = tuple[bytes, ...]
+
+
+class Tier(IntEnum):
+    """How much is made of an operation. Each tier has all that those before it have."""
+
+    CHECKED = 0  # by `kat` and `ct`; timed when it is asked for
+    RECORDED = 1  # in results/
+    MAIN = 2  # timed by a plain `bench`, and in a board's first image
+    PLOTTED = 3
+    HEADLINE = 4
 
 
 @dataclass(frozen=True)
@@ -21,9 +32,19 @@ class Argument:
     in_place: bool = False  # an input that the call updates, and so also an output
     usual_size: int | None = None  # of a variable input that is no message, in every sample
     ignored_bits: tuple[int, ...] = ()  # which the operation overwrites, as in clamping
+    word_bytes: int = 1  # if the function takes an array of words
 
     def sample_size(self, message_bytes: int) -> int:
         return self.usual_size or (min(message_bytes, self.size) if self.variable else self.size)
+
+    def declaration(self, const: bool) -> str:
+        """As one or two parameters of a C function."""
+        name, qualifier = self.name.replace(" ", "_"), "const " * const
+        if self.element:
+            return f"{qualifier}{self.element} *{name}"
+        if self.variable:
+            return f"{qualifier}uint8_t *{name}, size_t {name}_bytes"
+        return f"{qualifier}uint{8 * self.word_bytes}_t {name}[{self.size // self.word_bytes}]"
 
 
 def message(name: str = "message", secret: bool = False) -> Argument:
@@ -88,7 +109,22 @@ class Operation:
     # Turns independent random inputs into valid ones, where they depend on each other.
     mend: Callable[..., Inputs] | None = None
     known: tuple[Case, ...] = ()
-    benchmarked: bool = True  # otherwise `record` leaves it out, unless a batch names it
+    tier: Tier = Tier.RECORDED
+    slow: bool = False  # to emulate, so that a plain `bench` leaves it out in portable C
+    symbol: str = ""  # in the library, if it does not follow from the name
+    note: str = ""  # for the manual: what the prototype does not say
+
+    @property
+    def function(self) -> str:
+        """The library's function for it."""
+        return self.symbol or f"cb_{self.name.replace('.', '_')}"
+
+    @property
+    def prototype(self) -> str:
+        """An element's type is named after its kind, and is the implementation's to define."""
+        parameters = [each.declaration(const=False) for each in self.outputs]
+        parameters += [each.declaration(const=not each.in_place) for each in self.inputs]
+        return f"{'int' if self.can_refuse else 'void'} {self.function}({', '.join(parameters)})"
 
     @property
     def can_refuse(self) -> bool:
@@ -101,6 +137,10 @@ class Operation:
     @property
     def takes_message(self) -> bool:
         return any(argument.variable and not argument.usual_size for argument in self.inputs)
+
+    def expected(self, *inputs: bytes) -> Answer:
+        assert self.oracle
+        return self.oracle(*inputs)
 
     def secret_bytes(self, message_bytes: int) -> int:
         return sum(a.sample_size(message_bytes) for a in self.inputs if a.secret)
@@ -123,3 +163,7 @@ class Operation:
             return self.known
         inputs = self.sample(Random(self.name), message_bytes=32)
         return (Case("answer from the oracle", inputs, self.oracle(*inputs)),)
+
+
+def by_name(*operations: Operation) -> dict[str, Operation]:
+    return {operation.name: operation for operation in operations}

@@ -1,7 +1,7 @@
 """Recognises vector files by their contents, and turns them into trials."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
@@ -9,10 +9,12 @@ from pathlib import Path
 
 from curvebench import console
 from curvebench.errors import UsageError
+from curvebench.families import FAMILIES, OPERATIONS
+from curvebench.families.family import Found
 from curvebench.files import read_text
-from curvebench.kat import acvp, agreement, drbg, ecdsa, ed25519, fourq, hashes, rsp, sha2, x25519
+from curvebench.kat import acvp, hashes, rsp
 from curvebench.kat.records import LackingError, MissingError, Record
-from curvebench.kat.trials import Trial
+from curvebench.kat.trials import Trial, single_call
 
 MAX_VECTOR_BYTES = 16 << 20
 FORMATS = """\
@@ -24,21 +26,15 @@ curvebench reads these formats:
 
 Reader = Callable[[Record], list[Trial]]
 
-# Each returns None for a record that is not its own.
-_RSP_READERS: tuple[Callable[[Record], list[Trial] | None], ...] = (
-    x25519.trials,
-    sha2.trials,
-    drbg.trials,
-    fourq.trials,
-    agreement.trials,
-    ecdsa.trials,
-)
+
+def _first(attempts: Iterable[Found]) -> Found:
+    return next((found for found in attempts if found is not None), None)
 
 
 def _from_rsp(record: Record) -> list[Trial]:
-    for reader in _RSP_READERS:
-        if (found := reader(record)) is not None:
-            return found
+    readers = [read for family in FAMILIES.values() for read in family.rsp_readers]
+    if (found := _first(read(record) for read in readers)) is not None:
+        return found
     section = f" under [{record.sections[0][:40]}]" if record.sections else ""
     names = ", ".join(name for name, _, _ in record.fields)[:100]
     raise LackingError(f"of an unknown kind{section} (fields {names})")
@@ -47,19 +43,9 @@ def _from_rsp(record: Record) -> list[Trial]:
 def _from_acvp(vector_set: acvp.VectorSet, record: Record) -> list[Trial]:
     contents = vector_set.contents
     algorithm, mode = contents.algorithm.upper(), (contents.mode or "").lower()
-    signatures = mode in ("keygen", "keyver", "siggen", "sigver")
-    if algorithm in ("ECDSA", "DETECDSA") and signatures:
-        return ecdsa.acvp(record, mode, deterministic=algorithm == "DETECDSA")
-    if algorithm == "EDDSA" and signatures:
-        return ed25519.acvp(record, mode)
-    if algorithm == "XECDH" and mode in ("keygen", "keyver", "ssc"):
-        return x25519.acvp(record, mode)
-    if algorithm.startswith("KAS-ECC"):
-        return agreement.acvp(record)
-    if algorithm.startswith("SHA"):
-        return sha2.acvp(record, algorithm)
-    if algorithm == "HASHDRBG":
-        return drbg.acvp(record)
+    readers = [read for family in FAMILIES.values() for read in family.acvp_readers]
+    if (found := _first(read(record, algorithm, mode) for read in readers)) is not None:
+        return found
     name = f"{contents.algorithm} {contents.mode or ''}".strip()[:60]
     raise LackingError(f"for {name}" if algorithm else "that name no algorithm")
 
@@ -109,8 +95,9 @@ def _naming_the_formats() -> Iterator[None]:
 
 
 def _text_trials(path: Path, text: str) -> list[Trial]:
-    if ed25519.recognises(text):
-        return ed25519.trials(path, text)
+    readers = [read for family in FAMILIES.values() for read in family.file_readers]
+    if (trials := _first(read(path, text) for read in readers)) is not None:
+        return trials
     with _naming_the_formats():
         if not (first := next(rsp.content_lines(text), None)):
             raise UsageError(f"{path} holds no case: it is empty, or all comment")
@@ -142,3 +129,11 @@ def read_trials(*paths: Path) -> list[Trial]:
             trials = _text_trials(path, text)
         found += (replace(trial, source=path) for trial in trials)
     return found
+
+
+def built_in_trials() -> list[Trial]:
+    return [
+        single_call(operation, case.name, case.inputs, case.answer)
+        for operation in OPERATIONS.values()
+        for case in operation.known_cases()
+    ]

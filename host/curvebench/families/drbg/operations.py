@@ -7,7 +7,7 @@ from hashlib import sha256
 from random import Random
 from typing import NamedTuple
 
-from curvebench.operations.spec import Answer, Argument, BadInput, Inputs, Operation
+from curvebench.operation import Answer, Argument, BadInput, Inputs, Operation, Tier, by_name
 
 SEED_BITS = 440
 MODULUS = 1 << SEED_BITS
@@ -92,7 +92,7 @@ def _text(name: str) -> Argument:
 
 _STATE = Argument("state", STATE_BYTES, secret=True, in_place=True)
 
-OPERATIONS = (
+OPERATIONS = by_name(
     Operation(
         "drbg.generate",
         (Argument("output", 32, variable=True),),
@@ -100,15 +100,18 @@ OPERATIONS = (
         lambda state: generate(32, state),
         spoil=_not_instantiated,
         mend=_with_valid_state,
+        tier=Tier.MAIN,
+        note="The output has 32 bytes.",
     ),
     Operation(
         "drbg.generate_with_input",
         (Argument("output", LONG_OUTPUT_BYTES, variable=True),),
         (_STATE, _text("additional input")),
         lambda state, additional: generate(LONG_OUTPUT_BYTES, state, additional),
+        note=f"The output has {LONG_OUTPUT_BYTES} bytes.",
         spoil=_not_instantiated,
         mend=_with_valid_state,
-        benchmarked=False,
+        tier=Tier.CHECKED,
     ),
     Operation(
         "drbg.instantiate",
@@ -116,7 +119,7 @@ OPERATIONS = (
         (_text("entropy"), _text("nonce"), _text("personalisation")),
         instantiate,
         spoil=_little_entropy,
-        benchmarked=False,
+        tier=Tier.CHECKED,
     ),
     Operation(
         "drbg.reseed",
@@ -125,6 +128,6 @@ OPERATIONS = (
         reseed,
         spoil=_not_instantiated,
         mend=_with_valid_state,
-        benchmarked=False,
+        tier=Tier.CHECKED,
     ),
 )

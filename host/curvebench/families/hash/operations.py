@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from decimal import Context
 from functools import cached_property
 
-from curvebench.operations.spec import Answer, Argument, Case, Operation, message
+from curvebench.operation import Answer, Argument, Case, Operation, Tier, by_name, message
 
 _PRIMES = [n for n in range(2, 410) if all(n % d for d in range(2, n))]
 
@@ -67,13 +67,14 @@ class Compression:
         size = 16 * self.word_bytes
         abc = b"abc\x80".ljust(size - 1, b"\0") + bytes([24])
         digest = b"".join(w[::-1] for w in self._split(hashlib.new(self.name, b"abc").digest()))
-        state = Argument("state", size // 2, secret=True, in_place=True)
+        state = Argument("state", size // 2, secret=True, in_place=True, word_bytes=self.word_bytes)
         return Operation(
             f"{self.name}.block",
             (),
             (state, Argument("block", size, secret=True)),
             self,
             known=(Case('"abc"', (self._join(self._roots(2, 8)), abc), Answer((digest,))),),
+            tier=Tier.MAIN,
         )
 
 
@@ -83,11 +84,14 @@ def _whole(name: str) -> Operation:
         (Argument("digest", hashlib.new(name).digest_size),),
         (message(secret=True),),
         lambda data: Answer((hashlib.new(name, data).digest(),)),
-        benchmarked=False,
+        tier=Tier.CHECKED,
+        symbol=f"cb_{name}",
     )
 
 
 SHA256 = Compression("sha256", 4, 64, ((2, 13, 22), (6, 11, 25)), ((7, 18, 3), (17, 19, 10)))
 SHA512 = Compression("sha512", 8, 80, ((28, 34, 39), (14, 18, 41)), ((1, 8, 7), (19, 61, 6)))
 
-OPERATIONS = (SHA256.operation(), SHA512.operation(), *map(_whole, ("sha256", "sha384", "sha512")))
+OPERATIONS = by_name(
+    SHA256.operation(), SHA512.operation(), *map(_whole, ("sha256", "sha384", "sha512"))
+)

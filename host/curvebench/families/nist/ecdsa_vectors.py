@@ -1,11 +1,12 @@
 """ECDSA cases on the NIST curves: key pairs, key validation, signing and verification."""
 
+from curvebench.families.nist.operations import HASHES
+from curvebench.families.nist.values import Values, on_curve, section_curve
 from curvebench.kat import hashes
-from curvebench.kat.nist_values import Values, on_curve, section_curve
+from curvebench.kat.acvp import SIGNATURE_MODES
 from curvebench.kat.records import LackingError, Record
 from curvebench.kat.trials import Trial
-from curvebench.operations.nist import HASHES
-from curvebench.operations.spec import Answer
+from curvebench.operation import Answer
 
 
 def _digest(values: Values, message: bytes, label: str | None, valid: bool) -> bytes:
@@ -88,7 +89,9 @@ def trials(record: Record) -> list[Trial] | None:
     return [values.key_pair("d", "Q")]
 
 
-def acvp(record: Record, mode: str, deterministic: bool = False) -> list[Trial]:
+def acvp(record: Record, algorithm: str, mode: str) -> list[Trial] | None:
+    if algorithm not in ("ECDSA", "DETECDSA") or mode not in SIGNATURE_MODES:
+        return None
     values = on_curve(record, record.text("curve"))
     if mode == "keygen":
         return [values.key_pair("d", "q")]
@@ -99,4 +102,4 @@ def acvp(record: Record, mode: str, deterministic: bool = False) -> list[Trial]:
     message, label = record.hex("message"), record.text("hashAlg")
     if mode == "sigver":
         return [_verification(values, message, label, record.flag("testPassed"))]
-    return _signing(values, message, label, deterministic)
+    return _signing(values, message, label, deterministic=algorithm == "DETECDSA")
