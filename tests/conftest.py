@@ -1,8 +1,10 @@
 """`make test` runs a sample of the cases; `make test-full` passes --full."""
 
 import os
+import tempfile
 from pathlib import Path
 
+import hypothesis
 import pytest
 
 pytest.register_assert_rewrite("support")
@@ -10,6 +12,21 @@ pytest.register_assert_rewrite("support")
 
 def pytest_addoption(parser):
     parser.addoption("--full", action="store_true", help="run every case and build option")
+
+
+def pytest_configure(config):
+    """Hypothesis draws the same examples on every run, and leaves no file behind."""
+    home = tempfile.TemporaryDirectory()
+    config.add_cleanup(home.cleanup)
+    hypothesis.configuration.set_hypothesis_home_dir(home.name)
+    hypothesis.settings.register_profile(
+        "seeded",
+        derandomize=True,
+        database=None,
+        deadline=None,
+        suppress_health_check=list(hypothesis.HealthCheck),
+    )
+    hypothesis.settings.load_profile("seeded")
 
 
 def pytest_collection_modifyitems(config, items):

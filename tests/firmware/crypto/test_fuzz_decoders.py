@@ -1,8 +1,11 @@
 """Every function that decodes a point, on damaged points, keys and signatures."""
 
+from itertools import combinations
 from random import Random
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from curvebench.manifests.boards import find_board
 from curvebench.manifests.implementations import built_in_implementations
@@ -29,36 +32,42 @@ def decoders():
                 yield pytest.param(Build(family, board, name), op, id=f"{op}-{name}", marks=marks)
 
 
-def damage(random, value):
+@st.composite
+def damaged(draw, value):
     """Keeps the length, and favours what lies next to a sign, a spare bit, 0 or the prime."""
     value = bytearray(value)
-    ends = {0, 1, *range(16, len(value), 16), len(value) // 2, len(value)}
-    start, end = sorted(random.sample(sorted(ends), 2))
-    match random.randrange(4):
-        case 0:
-            value[random.randrange(len(value))] ^= 1 << random.randrange(8)
-        case 1:
+    ends = sorted({0, 1, *range(16, len(value), 16), len(value) // 2, len(value)})
+    start, end = draw(st.sampled_from(list(combinations(ends, 2))))
+    match draw(st.sampled_from(["bit", "sign", "noise", "extreme"])):
+        case "bit":
+            value[draw(st.integers(0, len(value) - 1))] ^= 1 << draw(st.integers(0, 7))
+        case "sign":
             value[end - 1] ^= 0x80
-        case 2:
-            value[start:end] = random.randbytes(end - start)
-        case 3:
-            value[start:end] = random.choice([b"\0", b"\xff"]) * (end - start)
+        case "noise":
+            value[start:end] = draw(st.binary(min_size=end - start, max_size=end - start))
+        case "extreme":
+            value[start:end] = draw(st.sampled_from([b"\0", b"\xff"])) * (end - start)
             for edge in (start, end - 1):
-                value[edge] = random.choice([value[edge], 0x01, 0x04, 0x7F, 0x80, 0xEC, 0xED])
+                value[edge] = draw(st.sampled_from([value[edge], 1, 4, 0x7F, 0x80, 0xEC, 0xED]))
     return bytes(value)
 
 
 def disagreements(subject, oracle, count):
-    operation, random, wrong, refused = subject.operation, Random(1), [], 0
-    sound = operation.sample(random, message_bytes=5)
-    for _ in range(count):
-        inputs, which = list(sound), random.choice(encodings(operation))
-        inputs[which] = damage(random, inputs[which])
-        answer, expected = subject.call(inputs).answer, oracle(*inputs)
-        refused += not expected.accepted
-        if answer != expected:
+    operation, wrong, verdicts = subject.operation, [], set()
+    sound = operation.sample(Random(1), message_bytes=5)
+
+    @settings(max_examples=count)
+    @given(st.one_of(st.tuples(st.just(n), damaged(sound[n])) for n in encodings(operation)))
+    def check(change):
+        which, value = change
+        inputs = [*sound[:which], value, *sound[which + 1 :]]
+        expected = oracle(*inputs)
+        verdicts.add(expected.accepted)
+        if subject.call(inputs).answer != expected:
             wrong.append([value.hex() for value in inputs])
-    return wrong, refused
+
+    check()
+    return wrong, verdicts
 
 
 @pytest.mark.parametrize(("build", "operation"), list(decoders()))
@@ -74,6 +83,6 @@ def test_a_decoder_that_ignored_the_spare_bit_would_be_found():
     def lax(key):
         return subject.operation.oracle(key[:15] + bytes([key[15] & 0x7F]) + key[16:])
 
-    wrong, refused = disagreements(subject, lax, 150)
+    wrong, verdicts = disagreements(subject, lax, 150)
     assert wrong
-    assert 0 < refused < 150
+    assert verdicts == {False, True}

@@ -4,14 +4,15 @@ import re
 import shutil
 import subprocess
 import zlib
-from random import Random
+from itertools import cycle
 
 import pytest
+from hypothesis import Phase, given, settings
 
 from curvebench.paths import CRYPTO, FIRMWARE
 from support import ROOT
+from support.damage import damages
 from support.machine import back_end
-from support.mutation import mutate
 
 REQUESTS = [b"hello", b"list", b"selftest", b"random 512", b"noise 7", b"time host sum 00ff00ff -"]
 REQUESTS += [b"call host sum 01020304 " + b"a5" * size for size in (1, 2, 20, 4608)]
@@ -23,6 +24,7 @@ REQUESTS += [
 ]
 TOKENS = [*b"- * 0 00 4294967297 513 f G call sum \b \x7f \0 \xff".split(b" "), b" ", b"  "]
 HEX = rb"[0-9a-fA-F]"
+QUICK = 120  # examples in `make test`
 
 
 def build(harness, program):
@@ -43,18 +45,11 @@ def numbered(number, body):
     return b"%s *%08x" % (line, zlib.crc32(line))
 
 
-def damaged_lines(count):
-    random = Random(1)
-    for _ in range(count):
-        body, number = random.choice(REQUESTS), random.choice([0, 1, 999_999_999, 10**9])
-        line = random.choice(
-            [
-                mutate(random, body, TOKENS),
-                numbered(number, mutate(random, body, TOKENS)),
-                mutate(random, numbered(number, body), TOKENS),
-            ]
-        )
-        yield re.sub(rb"[\r\n]", b"", line)[:12_000]
+def damaged_lines(damage):
+    """Every request: bare, under a checksum that holds, and damaged after it was numbered."""
+    for body, number in zip(REQUESTS, cycle([1, 999_999_999, 7, 0, 42, 10**9])):
+        for line in (damage(body), numbered(number, damage(body)), damage(numbered(number, body))):
+            yield re.sub(rb"[\r\n]", b"", line)[:12_000]
 
 
 def as_typed(line):
@@ -106,9 +101,18 @@ def first_fault(program, lines):
     return None
 
 
+def fuzz(program, examples, **options):
+    @settings(max_examples=examples, **options)
+    @given(damages(TOKENS))
+    def check(damage):
+        fault = first_fault(program, damaged_lines(damage))
+        assert fault is None, fault
+
+    check()
+
+
 def test_each_damaged_request_gets_the_one_right_reply(tmp_path, full):
-    lines = list(damaged_lines(30_000 if full else 3000))
-    assert first_fault(build(FIRMWARE / "harness", tmp_path / "harness"), lines) is None
+    fuzz(build(FIRMWARE / "harness", tmp_path / "harness"), 1000 if full else QUICK)
 
 
 @pytest.mark.full
@@ -123,4 +127,5 @@ def test_a_planted_fault_is_found(tmp_path, sound, faulty, complaint):
     wire = shutil.copytree(FIRMWARE / "harness", tmp_path / "faulty") / "wire.c"
     wire.write_text(wire.read_text().replace(sound, faulty))
     program = build(wire.parent, tmp_path / "harness")
-    assert complaint in first_fault(program, list(damaged_lines(3000)))
+    with pytest.raises(AssertionError, match=complaint):
+        fuzz(program, QUICK, phases=[Phase.generate], report_multiple_bugs=False)

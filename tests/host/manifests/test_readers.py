@@ -3,9 +3,9 @@
 import hashlib
 import json
 import re
-from random import Random
 
 import pytest
+from hypothesis import given, settings
 
 from curvebench.errors import UsageError
 from curvebench.families import OPERATIONS
@@ -14,7 +14,7 @@ from curvebench.manifests.implementations import load_implementation
 from curvebench.operation import Answer
 from curvebench.results.format import read_run
 from support import curvebench
-from support.mutation import mutate
+from support.damage import damages
 from support.vector_files import acvp, hash_drbg, validity_file
 
 SEED = "4ccd089b28ff96da9db6c346ec114e0f5b8a319f35aba624da8cf6ed4fb8a6fb"  # RFC 8032 7.1, test 2
@@ -189,16 +189,21 @@ TOKENS += [b"\n", b"\0", b"9" * 5000, "\u0661\u00a0\u2028".encode()]
 
 @pytest.mark.parametrize("form", FORMATS)
 def test_a_damaged_file_is_read_or_refused_by_name(file, form, full):
-    (text, read), random, refused = FORMATS[form], Random(form), []
-    for _ in range(10_000 if full else 400):
-        file.write_bytes(mutate(random, text.encode(), TOKENS))
+    (text, read), refused = FORMATS[form], []
+
+    @settings(max_examples=4000 if full else 400)
+    @given(damages(TOKENS))
+    def check(damage):
+        file.write_bytes(damage(text.encode()))
         try:
             read(file)
         except UsageError as error:
             refused.append(str(error))
+            assert refused[-1].startswith(str(file))
         else:
             if form == "result":
                 assert curvebench("tables", file).code in (0, 2)
                 assert curvebench("compare", file, file).code in (0, 2)
+
+    check()
     assert refused
-    assert [message for message in refused if not message.startswith(str(file))] == []

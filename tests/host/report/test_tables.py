@@ -2,14 +2,14 @@
 
 import csv
 import io
-from random import Random
 
 import pytest
+from hypothesis import given, settings
 
 from curvebench.report.formats import FORMATS, Contents, read_groups
 from curvebench.report.published import read_published
 from support import ROOT, curvebench
-from support.mutation import mutate
+from support.damage import damages
 from support.runs import RunFiles, context_for, row
 
 PUBLISHED = ROOT / "results" / "published.csv"
@@ -284,10 +284,14 @@ def test_a_published_figure_needs_a_value_and_a_source(run, tmp_path, text, mess
 
 
 def test_a_damaged_file_of_published_figures_is_read_or_refused(run, tmp_path):
-    random, path, runs = Random(0), tmp_path / "p.csv", run(row(impl="umaal"))
+    path, runs, codes = tmp_path / "p.csv", run(row(impl="umaal")), set()
     sound = "".join(PUBLISHED.read_text().splitlines(keepends=True)[:7]).encode()
-    codes = set()
-    for _ in range(150):
-        path.write_bytes(mutate(random, sound, [b",", b'"', b"\n", b"\0", b"1e999", b"-", b"."]))
+
+    @settings(max_examples=150)
+    @given(damages([b",", b'"', b"\n", b"\0", b"1e999", b"-", b"."]))
+    def check(damage):
+        path.write_bytes(damage(sound))
         codes.add(curvebench("tables", runs, "--published", path).code)
+
+    check()
     assert codes == {0, 2}
