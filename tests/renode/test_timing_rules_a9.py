@@ -8,7 +8,7 @@ from curvebench.analysis.profile import read_rules, take_profile
 from curvebench.analysis.trace import read_ledger
 from curvebench.errors import CheckError
 from curvebench.manifests.boards import find_board
-from curvebench.run.campaign import Sampling
+from curvebench.run.subject import Sampling
 from support import assembly, own_operation, plant, session
 
 RULES = read_rules(find_board("zynq7000"))

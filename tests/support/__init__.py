@@ -15,8 +15,9 @@ from unittest import mock
 
 from curvebench.commands import cli
 from curvebench.manifests.implementations import load_implementation
-from curvebench.run.campaign import Subject
-from curvebench.run.plan import Report, Selection, build_images
+from curvebench.run.omissions import Omissions
+from curvebench.run.selection import Selection
+from curvebench.run.subject import Subject
 from curvebench.targets.target import Access, connect
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -106,9 +107,9 @@ def read_rows(path):
 
 
 def image_for(board, **selection):
-    report = Report()
-    images = build_images(Selection(boards=[board], **selection), report)
-    report.conclude(anything_ran=bool(images))
+    omissions = Omissions()
+    images = Selection(boards=[board], **selection).images(omissions)
+    omissions.conclude(anything_ran=bool(images))
     (image,) = images
     return image
 

@@ -10,8 +10,10 @@ from curvebench.analysis.trace import Trace, read_trace
 from curvebench.build.elf import Elf
 from curvebench.errors import CheckError
 from curvebench.operation import Operation
-from curvebench.run.campaign import Sampling, Subject, Task, run_campaign
-from curvebench.run.plan import Report, Selection
+from curvebench.run.campaign import Task, run_campaign
+from curvebench.run.omissions import Omissions
+from curvebench.run.selection import Selection
+from curvebench.run.subject import Sampling, Subject
 from curvebench.targets.target import Access
 
 DEFAULT_BITS = 24
@@ -131,9 +133,11 @@ def check(subject: Subject, sampling: Sampling, bits: int) -> int:
     return len(secrets)
 
 
-def ct(selection: Selection, timeout: float | None, sampling: Sampling, bits: int) -> None:
-    rows = []
-    report = Report()
+def ct(
+    selection: Selection, timeout: float | None, sampling: Sampling, bits: int, workers: int
+) -> None:
+    rows = {}  # by position, since they come from several threads
+    omissions = Omissions()
 
     def relevant(operation: Operation) -> bool:
         return (
@@ -144,13 +148,14 @@ def ct(selection: Selection, timeout: float | None, sampling: Sampling, bits: in
         secrets = check(subject, sampling, bits)
         lenient = subject.unit.implementation.secret_addresses
         addresses = "not checked: declared secret" if lenient else "same"
-        rows.append([subject.place, str(subject), "same", addresses, str(secrets)])
+        rows[subject.position] = [subject.place, str(subject), "same", addresses, str(secrets)]
 
     access = Access(model=False, trace=True, timeout=timeout)
     task = Task("Tracing", visit, relevant, "having no secret input, or `vartime` in its name")
-    run_campaign(task, selection, access, report)
+    run_campaign(task, selection, access, omissions, workers)
     if idle := task.has_nothing_for(selection):
         console.say("Nothing to check: no operation has a secret input.")
     if rows:
-        console.say_table(["Board", "Operation", "Branches", "Addresses", "Secrets"], rows, 4)
-    report.conclude(anything_ran=bool(rows) or idle)
+        header = ["Board", "Operation", "Branches", "Addresses", "Secrets"]
+        console.say_table(header, [rows[position] for position in sorted(rows)], 4)
+    omissions.conclude(anything_ran=bool(rows) or idle)

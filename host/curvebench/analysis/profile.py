@@ -13,9 +13,11 @@ from curvebench.build.elf import Elf, Instruction
 from curvebench.errors import UsageError, unknown_name
 from curvebench.files import check_writable, write_atomically
 from curvebench.manifests.boards import Board
-from curvebench.run.campaign import Sampling, Subject, Task, run_campaign
+from curvebench.run.campaign import Task, run_campaign
 from curvebench.run.measure import measure
-from curvebench.run.plan import Report, Selection
+from curvebench.run.omissions import Omissions
+from curvebench.run.selection import Selection
+from curvebench.run.subject import Sampling, Subject
 from curvebench.targets.target import Access
 
 _CALL = re.compile(r"bl[xr]?(eq|ne|cs|cc|mi|pl|vs|vc|hi|ls|ge|lt|gt|le)?(\.[nw])?")
@@ -160,13 +162,13 @@ def profile(
     if folded:
         check_writable(folded)
     taken: list[tuple[str, Board, Profile]] = []
-    report = Report()
+    omissions = Omissions()
 
     def visit(subject: Subject) -> None:
         title = f"{subject} on {subject.place}"
         taken.append((title, subject.target.image.board, take_profile(subject, sampling)))
 
-    run_campaign(Task("Profiling", visit), selection, access, report)
+    run_campaign(Task("Profiling", visit), selection, access, omissions)
     listed = any(listing in result.calls for _, _, result in taken)
     for title, board, result in taken:
         unit = "cycles" if result.ledger else "instructions"
@@ -181,4 +183,4 @@ def profile(
             result.show_listing(listing, unit)
     if folded and taken:
         write_atomically(folded, "".join(result.folded(title) for title, _, result in taken))
-    report.conclude(anything_ran=bool(taken))
+    omissions.conclude(anything_ran=bool(taken))

@@ -5,7 +5,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+import click
+
 from curvebench import console
+from curvebench.commands import options
+from curvebench.commands.options import PATH
 from curvebench.families import of_tier
 from curvebench.files import check_writable
 from curvebench.manifests.implementations import Implementation
@@ -16,9 +20,10 @@ from curvebench.report.listing import listing
 from curvebench.report.summary import summary
 from curvebench.results.format import Run, write_run
 from curvebench.results.logbook import Logbook
-from curvebench.run.campaign import DEFAULT_WORKERS, Sampling, Subject, Task, run_campaign
+from curvebench.run.campaign import DEFAULT_WORKERS, Task, run_campaign
 from curvebench.run.measure import measure
-from curvebench.run.plan import Selection
+from curvebench.run.selection import Selection
+from curvebench.run.subject import Sampling, Subject
 from curvebench.targets.target import Access
 
 
@@ -74,7 +79,7 @@ def bench(
     try:
         relevant, omitted = wanted_operations(selection, extent), too_slow(selection, extent)
         task = Task("Timing", visit, relevant, omitted=omitted)
-        run_campaign(task, selection, access, log.report, extent.workers)
+        run_campaign(task, selection, access, log.omissions, extent.workers)
         log.complete = True
     finally:
         run, saved = log.run(), None
@@ -85,4 +90,26 @@ def bench(
                     console.note(f"Wrote {saved}")
             finally:
                 show(run, selection, extent, saved)
-    log.report.conclude(anything_ran=bool(run.results))
+    log.omissions.conclude(anything_ran=bool(run.results))
+
+
+@click.command("bench")
+@options.selection
+@options.sampling
+@options.timed_access
+@options.gathered_as(
+    "extent",
+    Extent,
+    click.option("--all", "everything", is_flag=True, help="Time every operation."),
+    click.option("--details", is_flag=True, help="Print every row, and not the summary."),
+    options.workers,
+)
+@click.option("--out", type=PATH, metavar="FILE", help="Write the result JSON here.")
+def bench_command(
+    selection: Selection, sampling: Sampling, access: Access, extent: Extent, out: Path | None
+) -> None:
+    """Build, run, check every answer, and print a table.
+
+    Without --only or --all it times the main operations, and all those of each --impl-dir.
+    """
+    bench(selection, access, sampling, extent, out)

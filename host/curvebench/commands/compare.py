@@ -1,12 +1,17 @@
 """`curvebench compare`: what changed between two runs, or how far the model is from a board."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+
+import click
 
 from curvebench import console
+from curvebench.commands import options
+from curvebench.commands.options import PATH
 from curvebench.errors import CheckError, UsageError
 from curvebench.report import terminal
 from curvebench.report.table import Column, Table, numbers, words
-from curvebench.results.format import Row, Run
+from curvebench.results.format import Row, Run, read_run
 
 Pair = tuple[Row, Row]
 Change = tuple[int | None, int | None]  # the old figure and the new, where they are known
@@ -199,3 +204,22 @@ def compare(old: Run, new: Run, threshold: float | None, strict: bool) -> None:
         problems += ["refused by --strict:", *lapses, *failures]
     if problems:
         raise CheckError("\n".join(problems))
+
+
+@click.command("compare")
+@click.argument("old", type=PATH)
+@click.argument("new", type=PATH)
+@click.option(
+    "--threshold",
+    type=options.Number(min=0),
+    metavar="PERCENT",
+    help="Exit 1 if a count, memory or size grew by more, or the model is off by more.",
+)
+@click.option(
+    "--strict",
+    is_flag=True,
+    help="Exit 1 if a row vanished, changed its outputs or checks less, or the new run failed.",
+)
+def compare_command(old: Path, new: Path, threshold: float | None, strict: bool) -> None:
+    """Show what changed between two runs, or the model's error against a hardware run."""
+    compare(read_run(old), read_run(new, may_be_empty=strict), threshold, strict)

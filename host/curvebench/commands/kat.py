@@ -1,15 +1,22 @@
 """`curvebench kat`."""
 
+import dataclasses
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
+import click
+
 from curvebench import console
+from curvebench.commands import options
+from curvebench.commands.options import PATH
 from curvebench.errors import CheckError, UsageError
 from curvebench.families.vector_files import built_in_trials, read_trials
 from curvebench.kat.trials import Trial
-from curvebench.run.campaign import Subject, Task, run_campaign
-from curvebench.run.plan import Report, Selection
+from curvebench.run.campaign import Task, run_campaign
+from curvebench.run.omissions import Omissions
+from curvebench.run.selection import Selection
+from curvebench.run.subject import Subject
 from curvebench.targets.target import Access
 
 DEFAULT_MAX_CALLS = 1000
@@ -32,7 +39,7 @@ def kat(selection: Selection, access: Access, files: Sequence[Path], max_calls: 
     trials = _short_enough(wanted, max_calls)
     tried: set[Trial] = set()
     rows = []
-    report = Report()
+    omissions = Omissions()
 
     def visit(subject: Subject) -> None:
         mine = [trial for trial in trials if trial.operation == subject.operation.name]
@@ -51,8 +58,8 @@ def kat(selection: Selection, access: Access, files: Sequence[Path], max_calls: 
 
     operations = {trial.operation for trial in trials}
     task = Task("Testing", visit, lambda op: op.name in operations, "having no known answer")
-    run_campaign(task, selection, access, report)
-    if not files and not report.failures and task.has_nothing_for(selection):
+    run_campaign(task, selection, access, omissions)
+    if not files and not omissions.failures and task.has_nothing_for(selection):
         console.say("Nothing to check: no operation has a known answer.")
         return
     if rows:
@@ -60,6 +67,21 @@ def kat(selection: Selection, access: Access, files: Sequence[Path], max_calls: 
     if rows and files and (unrun := Counter(t.operation for t in trials if t not in tried)):
         counts = ", ".join(f"{count} for {operation}" for operation, count in unrun.items())
         console.say(f"Cases that nothing in this selection ran: {counts}")
-    report.conclude(anything_ran=bool(rows))
+    omissions.conclude(anything_ran=bool(rows))
     if idle := {trial.source for trial in wanted} - {trial.source for trial in tried}:
         raise UsageError(f"no case of {', '.join(sorted(map(str, idle)))} was run")
+
+
+@click.command("kat")
+@click.argument("files", nargs=-1, type=PATH)
+@options.selection
+@options.untimed_access
+@click.option(
+    "--max-calls",
+    type=click.IntRange(min=1),
+    default=DEFAULT_MAX_CALLS,
+    help="Leave out an iterated case that takes more calls.",
+)
+def kat_command(files: list[Path], selection: Selection, access: Access, max_calls: int) -> None:
+    """Run the built-in known-answer tests, or those in FILES."""
+    kat(selection, dataclasses.replace(access, model=False), files, max_calls)

@@ -10,11 +10,11 @@ from typing import Any
 import click
 
 from curvebench.build.units import OPTIMISATION
-from curvebench.commands.bench import Extent
 from curvebench.operation import MAX_MESSAGE_BYTES
 from curvebench.paths import RESULTS
-from curvebench.run.campaign import DEFAULT_WORKERS, Sampling
-from curvebench.run.plan import Selection
+from curvebench.run.campaign import DEFAULT_WORKERS
+from curvebench.run.selection import Selection
+from curvebench.run.subject import Sampling
 from curvebench.targets.target import DEFAULT_TIMEOUT, DEFAULT_UNWATCHED_SECONDS, Access
 
 Command = Callable[..., None]
@@ -34,7 +34,7 @@ class Number(click.FloatRange):
         return number
 
 
-def _gathered(name: str, kind: Any, *options: Decorator) -> Decorator:
+def gathered_as(name: str, kind: Any, *options: Decorator) -> Decorator:
     """Adds the options, and passes their values as one `kind`, in the parameter `name`."""
 
     def decorate(command: Command) -> Command:
@@ -58,7 +58,7 @@ def _many(flag: str, name: str, text: str, **settings: Any) -> Decorator:
 
 boards = _many("--board", "boards", "A board; all by default.", metavar="NAME")
 
-selection = _gathered(
+selection = gathered_as(
     "selection",
     Selection,
     boards,
@@ -82,7 +82,7 @@ selection = _gathered(
     ),
 )
 
-sampling = _gathered(
+sampling = gathered_as(
     "sampling",
     Sampling,
     click.option(
@@ -107,13 +107,6 @@ workers = click.option(
     type=click.IntRange(1, 64),
     default=DEFAULT_WORKERS,
     help="How many emulators to run at once.",
-)
-extent = _gathered(
-    "extent",
-    Extent,
-    click.option("--all", "everything", is_flag=True, help="Time every operation."),
-    click.option("--details", is_flag=True, help="Print every row, and not the summary."),
-    workers,
 )
 results_directory = click.option(
     "--results",
@@ -148,5 +141,5 @@ _port = (
     click.option("--port", metavar="DEVICE_OR_URL", help="A serial port to use instead of Renode."),
     click.option("--flash/--no-flash", default=True, help="With --port, load the image first."),
 )
-timed_access = _gathered("access", Access, *_port, model, timeout)
-untimed_access = _gathered("access", Access, *_port, timeout)
+timed_access = gathered_as("access", Access, *_port, model, timeout)
+untimed_access = gathered_as("access", Access, *_port, timeout)

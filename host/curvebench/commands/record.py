@@ -3,173 +3,47 @@
 results/recording.toml says which rows there are.
 """
 
-import fnmatch
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Literal
 
-from pydantic import Field
+import click
 
 from curvebench import console
 from curvebench.build.compilers import compiler_version
-from curvebench.build.images import Image
-from curvebench.build.library import default_back_ends
-from curvebench.build.units import Unit
-from curvebench.documents import Section, read_manifest
-from curvebench.errors import CheckError, UsageError, unknown_name
-from curvebench.families import OPERATIONS
+from curvebench.commands import options
+from curvebench.commands.options import PATH
+from curvebench.errors import CheckError, UsageError
 from curvebench.files import check_writable
 from curvebench.manifests.boards import Board
-from curvebench.manifests.implementations import (
-    DEFAULT_VARIANT,
-    Implementation,
-    built_in_implementations,
-)
-from curvebench.operation import MAX_MESSAGE_BYTES, Operation, Tier
 from curvebench.results.format import Row, Run, read_run, write_run
 from curvebench.results.logbook import Logbook
-from curvebench.run.campaign import Job, Sampling, Subject, visit_images
+from curvebench.run.campaign import visit_images
 from curvebench.run.measure import measure
-from curvebench.run.plan import Report, Selection, build_images
+from curvebench.run.plan import Wanted, plan
+from curvebench.run.recording import MANIFEST, Batch, read_recording
+from curvebench.run.selection import Selection
+from curvebench.run.subject import Sampling, Subject
 from curvebench.targets.target import Access
 
-PLAN = "recording.toml"
 
-Positive = Annotated[int, Field(gt=0)]
-
-
-class Batch(Section):
-    """Rows on every board that can run them."""
-
-    back_ends: tuple[str, ...] = ()  # by default the best: those of the board's library
-    clocks: Literal["first", "all"] = "first"
-    only: tuple[str, ...] = ("*",)
-    variants: tuple[str, ...] = (DEFAULT_VARIANT,)
-    opt: Literal["speed", "size"] = "speed"
-    message_bytes: int = Field(default=Sampling.message_bytes, ge=0, le=MAX_MESSAGE_BYTES)
-    quick: bool = False
-
-    def implementations(self, board: Board) -> list[Implementation]:
-        named = [each for each in built_in_implementations() if _matches(each.name, self.back_ends)]
-        back_ends = named if self.back_ends else default_back_ends(board)
-        usable = [each for each in back_ends if not each.missing_features(board)]
-        builds = [variant for each in usable for variant in each.variants()]
-        return [each for each in builds if _matches(each.variant, self.variants)]
-
-
-class Plan(Section):
-    samples: Positive
-    agreeing: Positive
-    budget: Positive
-    batch: tuple[Batch, ...] = Field(min_length=1)
-
-    def enough(self, counts: Sequence[int]) -> bool:
-        settled = len(counts) >= self.agreeing and len(set(counts)) == 1
-        return settled or len(counts) >= self.samples or sum(counts) > self.budget
-
-
-@dataclass(frozen=True)
-class _Wanted:
-    """One row, but for the board."""
-
-    clock: int | None
-    opt: str
-    directory: Path
-    variant: str
-    op: str
-    message_bytes: int | None
-
-
-@dataclass(frozen=True)
-class _Exactly(Selection):
-    chosen: Sequence[Implementation] = ()
-
-    def implementations(self) -> list[Implementation]:
-        return list(self.chosen)
-
-
-def _matches(name: str, patterns: Sequence[str]) -> bool:
-    return any(fnmatch.fnmatchcase(name, pattern) for pattern in patterns)
-
-
-def _read_plan(path: Path) -> Plan:
-    plan = read_manifest(Plan, path)
-    builds = [variant for each in built_in_implementations() for variant in each.variants()]
-    for batch in plan.batch:
-        for kind, patterns, names in (
-            ("operation", batch.only, list(OPERATIONS)),
-            ("back end", batch.back_ends, [each.name for each in builds]),
-            ("variant", batch.variants, [each.variant for each in builds]),
-        ):
-            for pattern in patterns:
-                if not fnmatch.filter(names, pattern):
-                    raise UsageError(f"{path}: {unknown_name(kind, pattern, names)}")
-    return plan
-
-
-def _wanted(board: Board, batches: Sequence[Batch]) -> Iterator[tuple[_Wanted, Implementation]]:
-    for batch in batches:
-        clocks = board.manifest.clocks_mhz if batch.clocks == "all" else ()
-        for each in batch.implementations(board):
-            for name, operation in each.operations.items():
-                named = "only" in batch.model_fields_set
-                if (operation.tier >= Tier.RECORDED or named) and _matches(name, batch.only):
-                    length = batch.message_bytes if operation.takes_message else None
-                    for clock in clocks or (board.default_clock,):
-                        build = (batch.opt, each.directory, each.variant)
-                        yield _Wanted(clock, *build, name, length), each
-
-
-class _Agenda:
-    """The images that hold the batches' rows. Batches share images, since each costs a start."""
-
-    def __init__(self, boards: Sequence[Board], batches: Sequence[Batch], report: Report) -> None:
-        self._rows = {board.name: dict(_wanted(board, batches)) for board in boards}
-        self.images: list[tuple[Image, list[Job]]] = []
-        for board in boards:
-            rows = self._rows[board.name]
-            for clock, opt in dict.fromkeys((row.clock, row.opt) for row in rows):
-                here = {
-                    (row.directory, row.variant): implementation
-                    for row, implementation in rows.items()
-                    if (row.clock, row.opt) == (clock, opt)
-                }
-                clocks = [clock] if clock else []
-                selection = _Exactly([board.name], clocks, opts=[opt], chosen=list(here.values()))
-                for image in build_images(selection, report):
-                    offered = [(unit, op) for unit in image.units for op in unit.operations]
-                    if jobs := [job for job in offered if self.lengths(image, *job)]:
-                        self.images.append((image, jobs))
-
-    def lengths(self, image: Image, unit: Unit, operation: Operation) -> list[int | None]:
-        """The message lengths to time the operation at; None if it takes no message."""
-        build = (unit.opt, unit.implementation.directory, unit.implementation.variant)
-        return [
-            row.message_bytes
-            for row in self._rows[image.board.name]
-            if (row.clock, row.op) == (image.clock_mhz, operation.name)
-            and (row.opt, row.directory, row.variant) == build
-        ]
+def _rows(boards: Sequence[Board], batches: Sequence[Batch]) -> list[Wanted]:
+    return [row for board in boards for batch in batches for row in batch.rows(board)]
 
 
 def _run(
-    boards: Sequence[Board],
-    batches: Sequence[Batch],
-    enough: Callable[[Sequence[int]], bool] | None,
-    workers: int,
+    rows: Sequence[Wanted], enough: Callable[[Sequence[int]], bool] | None, workers: int
 ) -> Run:
     """Without `enough`, a row has one sample, and no bad input is tried."""
     log = Logbook(Sampling.seed)
-    agenda = _Agenda(boards, batches, log.report)
+    agenda = plan(rows, log.omissions)
 
     def visit(subject: Subject) -> None:
-        for length in agenda.lengths(subject.target.image, subject.unit, subject.operation):
-            sampling = Sampling() if length is None else Sampling(message_bytes=length)
-            log.enter(subject, measure(subject, sampling, enough or bool, enough is not None))
+        length = subject.message_bytes
+        sampling = Sampling() if length is None else Sampling(message_bytes=length)
+        log.enter(subject, measure(subject, sampling, enough or bool, enough is not None))
 
-    visit_images("Timing", agenda.images, Access(), log.report, visit, workers)
-    log.report.conclude(anything_ran=bool(agenda.images))
+    visit_images("Timing", agenda, Access(), log.omissions, visit, workers)
+    log.omissions.conclude(anything_ran=bool(agenda))
     log.complete = True
     return log.run()
 
@@ -189,10 +63,10 @@ def _file(directory: Path, board: Board) -> Path:
 
 def record(boards: Sequence[Board], directory: Path, out: Path, workers: int) -> None:
     """Writes a file per board into `out`, and nothing if any row fails."""
-    plan = _read_plan(directory / PLAN)
+    recording = read_recording(directory)
     for board in boards:
         check_writable(_file(out, board))
-    run = _run(boards, plan.batch, plan.enough, workers)
+    run = _run(_rows(boards, recording.batch), recording.enough, workers)
     for board in boards:
         if (share := _share_of(board, run)).results:
             console.note(f"Wrote {write_run(share, _file(out, board))}")
@@ -222,29 +96,29 @@ def _same_compiler(board: Board, run: Run) -> bool:
     return not others
 
 
-def check(
+def check_recorded(
     boards: Sequence[Board], directory: Path, quick: bool, strict: bool, workers: int
 ) -> None:
     """Runs the rows again on each board whose compiler is the recorded one.
 
     A strict check fails if there is a board of which it ran no row.
     """
-    plan = _read_plan(directory / PLAN)
+    recording = read_recording(directory)
     runs = {board.name: read_run(_file(directory, board)) for board in boards}
     boards = [board for board in boards if _same_compiler(board, runs[board.name])]
-    batches = [batch for batch in plan.batch if batch.quick or not quick]
-    busy = {board.name for board in boards if any(_wanted(board, batches))}
+    rows = _rows(boards, [batch for batch in recording.batch if batch.quick or not quick])
+    busy = {row.board.name for row in rows}
     if strict and (idle := [name for name in runs if name not in busy]):
         alike = {board.name for board in boards}
         causes = [
             f"{name}: "
-            + (f"{PLAN} has no row to run" if name in alike else "the compiler is another")
+            + (f"{MANIFEST} has no row to run" if name in alike else "the compiler is another")
             for name in idle
         ]
         raise CheckError("\n".join(["--strict, and nothing would be checked on:", *causes]))
     if not boards:
         return
-    fresh = _run(boards, batches, None if quick else plan.enough, workers)
+    fresh = _run(rows, None if quick else recording.enough, workers)
 
     recorded = {row.identity: row for board in boards for row in runs[board.name].results}
     problems = []
@@ -259,3 +133,34 @@ def check(
         raise CheckError("\n".join([advice, *problems]))
     names = ", ".join(board.name for board in boards)
     console.say(f"{names}: {len(fresh.results)} rows are as recorded")
+
+
+@click.command("record")
+@options.boards
+@options.results_directory
+@options.workers
+@click.option("--out", type=PATH, metavar="DIR", help="Write the runs here instead.")
+@click.option(
+    "--check",
+    type=click.Choice(["quick", "full"]),
+    help="Write nothing, and exit 1 if a recorded figure comes out differently.",
+)
+@click.option("--strict", is_flag=True, help="With --check: exit 1 if a board goes unchecked.")
+def record_command(
+    boards: list[str],
+    directory: Path,
+    workers: int,
+    out: Path | None,
+    check: str | None,
+    strict: bool,
+) -> None:
+    """Run the rows that results/recording.toml lists, into a result file per board."""
+    chosen = [board for board, _ in Selection(boards=boards).setups()]
+    if check and out:
+        raise UsageError("--check writes nothing, so it does not go with --out")
+    if strict and not check:
+        raise UsageError("--strict goes with --check")
+    if check:
+        check_recorded(chosen, directory, check == "quick", strict, workers)
+    else:
+        record(chosen, directory, out or directory, workers)

@@ -142,6 +142,11 @@ class Implementation:
         return re.sub(r"[^A-Za-z0-9]", "_", self.title) + digest
 
     @property
+    def identity(self) -> tuple[str, ...]:
+        """Manifests may share a name, and even a directory, if their operations differ."""
+        return self.name, self.variant, *self.operations
+
+    @property
     def built_in(self) -> bool:
         return self.directory.is_relative_to(CRYPTO)
 

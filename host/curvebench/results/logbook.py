@@ -22,9 +22,9 @@ from curvebench.results.format import (
     Timing,
     unit_of,
 )
-from curvebench.run.campaign import Subject
 from curvebench.run.measure import Measurement
-from curvebench.run.plan import Report
+from curvebench.run.omissions import Omissions
+from curvebench.run.subject import Subject
 from curvebench.targets.renode import model_version
 from curvebench.targets.target import Outcome, Target
 from curvebench.toolchain import process
@@ -148,7 +148,7 @@ class Logbook:
     """Rows may arrive from several threads. The run has them in the campaign's order."""
 
     def __init__(self, seed: int, directories: Sequence[Path] = ()) -> None:
-        self.report = Report()
+        self.omissions = Omissions()
         self.complete = False
         self._directories = [ROOT, build_dir(), *(each.resolve() for each in directories)]
         self._context = Context(
@@ -171,8 +171,8 @@ class Logbook:
         return Run(
             context=self._context.model_copy(update={"complete": self.complete, "images": images}),
             results=[row for _, row in sorted(self._rows, key=lambda entry: entry[0])],
-            failures=self._shareable(self.report.failures),
-            skipped=self._shareable(self.report.skipped),
+            failures=self._shareable(self.omissions.failures),
+            skipped=self._shareable(self.omissions.skipped),
         )
 
     def _shareable(self, omissions: Sequence[Omission]) -> list[Omission]:

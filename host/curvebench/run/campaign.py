@@ -7,75 +7,22 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import nullcontext
 from dataclasses import dataclass
-from random import Random
 
 from curvebench import console
 from curvebench.build.images import Image
-from curvebench.build.units import Unit
 from curvebench.errors import CheckError, UsageError
 from curvebench.manifests.implementations import Implementation
-from curvebench.operation import Answer, Inputs, Operation
-from curvebench.run.plan import Report, Selection, build_images
-from curvebench.targets.target import Access, Outcome, Target, connect
-from curvebench.targets.wire import hex_words
+from curvebench.operation import Operation
+from curvebench.run.omissions import Omissions
+from curvebench.run.plan import Job, Leg
+from curvebench.run.selection import Selection
+from curvebench.run.subject import Subject
+from curvebench.targets.target import Access, Target, connect
 
-Job = tuple[Unit, Operation]
-Agenda = Sequence[tuple[Image, Sequence[Job]]]
-Visit = Callable[["Subject"], None]
+Visit = Callable[[Subject], None]
 
 # A container may see many cores and get few, so no more than this unless asked.
 DEFAULT_WORKERS = min(os.cpu_count() or 1, 4)
-
-
-@dataclass(frozen=True)
-class Sampling:
-    samples: int = 9
-    seed: int = 0
-    message_bytes: int = 32
-
-    def random(self, operation: Operation, purpose: str = "") -> Random:
-        """Every board and implementation gets the same inputs."""
-        return Random(f"{self.seed} {operation.name} {purpose}")
-
-
-@dataclass(frozen=True)
-class Subject:
-    """One operation of one implementation, ready to run."""
-
-    target: Target
-    unit: Unit
-    operation: Operation
-    position: tuple[int, int] = (0, 0)  # in its campaign: which image, and which job on it
-
-    def __str__(self) -> str:
-        return f"{self.operation.name} ({self.unit.title})"
-
-    @property
-    def place(self) -> str:
-        return f"{self.target.image.board.name} at {self.target.clock_mhz} MHz"
-
-    def call(self, inputs: Inputs, warm_up: Inputs | None = None) -> Outcome:
-        return self.target.sample(self.unit.implementation, self.operation, inputs, warm_up or ())
-
-    def answer(self, inputs: Inputs) -> Answer:
-        return self.call(inputs).answer
-
-    def mismatch(self, got: Answer, expected: Answer) -> str | None:
-        """How the answers differ. A function without a status is judged on its outputs alone."""
-        if got.outputs != expected.outputs:
-            return f"got {hex_words(got.outputs)}, expected {hex_words(expected.outputs)}"
-        has_status = self.unit.implementation.returns_status(self.operation.name)
-        if has_status and got.accepted != expected.accepted:
-            return "accepted what must be refused" if got.accepted else "refused valid inputs"
-        return None
-
-    def checked_call(self, inputs: Inputs, warm_up: Inputs | None = None) -> Outcome:
-        """Raises CheckError unless the oracle, where there is one, agrees."""
-        outcome = self.call(inputs, warm_up)
-        oracle = self.operation.oracle
-        if oracle and (difference := self.mismatch(outcome.answer, oracle(*inputs))):
-            raise CheckError(f"wrong answer for {hex_words(inputs)[:200]}: {difference}")
-        return outcome
 
 
 @dataclass(frozen=True)
@@ -99,26 +46,26 @@ def _candidates(images: Sequence[Image], selection: Selection) -> Iterator[Image
     is looked for last, since that may mean building every implementation."""
     yield from images
     if selection.only:
-        yield from build_images(dataclasses.replace(selection, only=()), Report())
+        yield from dataclasses.replace(selection, only=()).images(Omissions())
     if selection.impls:
-        yield from build_images(dataclasses.replace(selection, impls=(), only=()), Report())
+        yield from dataclasses.replace(selection, impls=(), only=()).images(Omissions())
 
 
-def _jobs_on(flashed: Image, agenda: Agenda, report: Report) -> list[Job]:
+def _jobs_on(flashed: Image, agenda: Sequence[Leg], omissions: Omissions) -> list[Job]:
     """Those that the image can do. The others are named."""
     present = {unit.object for unit in flashed.units}
-    jobs = [job for _, each in agenda for job in each]
+    jobs = [job for leg in agenda for job in leg.jobs]
     absent: dict[str, list[str]] = {}
-    for unit, operation in jobs:
+    for unit, operation, _ in jobs:
         if unit.object not in present:
             absent.setdefault(unit.title, []).append(operation.name)
             reason = "it is not in the image on the board"
-            report.skip(flashed.board, unit.title, reason, operation.name, quietly=True)
+            omissions.skip(flashed.board, unit.title, reason, operation.name, quietly=True)
     for title, names in absent.items():
         console.note(f"Left out, as not in the image on the board: {title}: {', '.join(names)}")
     if absent:
         console.note("`curvebench flash --image N` loads another image.")
-    return [(unit, operation) for unit, operation in jobs if unit.object in present]
+    return [job for job in jobs if job.unit.object in present]
 
 
 def _name_the_rest(selection: Selection, images: Sequence[Image], task: Task) -> None:
@@ -140,14 +87,14 @@ def _name_the_rest(selection: Selection, images: Sequence[Image], task: Task) ->
 
 def visit_images(
     title: str,
-    agenda: Agenda,
+    agenda: Sequence[Leg],
     access: Access,
-    report: Report,
+    omissions: Omissions,
     visit: Visit,
     workers: int = 1,
     running: Target | None = None,
 ) -> None:
-    """A CheckError from `visit` goes into the report. Any other error ends the campaign.
+    """A CheckError from `visit` is entered in `omissions`. Any other error ends the campaign.
 
     Up to `workers` emulators run at once, each calling `visit` from a thread of its own. With
     `running`, the agenda has that target's image alone.
@@ -159,15 +106,15 @@ def visit_images(
         image, jobs = agenda[number]
         with nullcontext(running) if running else connect([image], access) as target:
             target.cancelled = cancelled
-            for index, (unit, operation) in enumerate(jobs):
-                subject = Subject(target, unit, operation, (number, index))
+            for index, (unit, operation, length) in enumerate(jobs):
+                subject = Subject(target, unit, operation, (number, index), length)
                 with reporting:
                     begin(f"{image.board.name} {subject}")
                 try:
                     visit(subject)
                 except CheckError as error:
                     with reporting:
-                        report.fail(image.board, unit.title, error, operation.name)
+                        omissions.fail(image.board, unit.title, error, operation.name)
 
     with console.progress(title, sum(len(jobs) for _, jobs in agenda)) as begin:
         numbers = range(len(agenda))
@@ -177,7 +124,7 @@ def visit_images(
             return
         pool = ThreadPoolExecutor(workers)
         try:
-            longest_first = sorted(numbers, key=lambda number: -len(agenda[number][1]))
+            longest_first = sorted(numbers, key=lambda number: -len(agenda[number].jobs))
             for done in as_completed([pool.submit(work, number) for number in longest_first]):
                 done.result()
         finally:
@@ -186,7 +133,7 @@ def visit_images(
 
 
 def run_campaign(
-    task: Task, selection: Selection, access: Access, report: Report, workers: int = 1
+    task: Task, selection: Selection, access: Access, omissions: Omissions, workers: int = 1
 ) -> None:
     """Builds the selection, and visits its relevant operations."""
     if access.port and len(selection.boards) != 1:
@@ -194,17 +141,17 @@ def run_campaign(
     if not access.flash and len(selection.setups()) > 1:
         raise UsageError("an image has one clock, so --no-flash allows one --clock")
 
-    def jobs(image: Image) -> list[Job]:
-        pairs = [(unit, operation) for unit in image.units for operation in unit.operations]
-        wanted = [(unit, op) for unit, op in pairs if selection.wants(op) and task.relevant(op)]
-        return [(unit, op) for unit, op in wanted if not task.omitted(unit.implementation, op)]
+    def is_wanted(job: Job) -> bool:
+        omitted = task.omitted(job.unit.implementation, job.operation)
+        return task.relevant(job.operation) and not omitted
 
-    images = build_images(selection, report)
+    legs = selection.plan(omissions)
+    images = [leg.image for leg in legs]
     _name_the_rest(selection, images, task)
-    agenda = [(image, jobs(image)) for image in images if jobs(image)]
+    agenda = [Leg(image, kept) for image, jobs in legs if (kept := list(filter(is_wanted, jobs)))]
     if access.flash or not agenda:
-        visit_images(task.title, agenda, access, report, task.visit, workers)
+        visit_images(task.title, agenda, access, omissions, task.visit, workers)
         return
     with connect(_candidates(images, selection), access) as target:
-        possible = [(target.image, _jobs_on(target.image, agenda, report))]
-        visit_images(task.title, possible, access, report, task.visit, running=target)
+        possible = [Leg(target.image, _jobs_on(target.image, agenda, omissions))]
+        visit_images(task.title, possible, access, omissions, task.visit, running=target)

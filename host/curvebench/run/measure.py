@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from curvebench.build.audit import counter_write
 from curvebench.errors import CheckError
 from curvebench.operation import Inputs
-from curvebench.run.campaign import Sampling, Subject
+from curvebench.run.subject import Sampling, Subject
 from curvebench.targets.target import Outcome
 from curvebench.targets.wire import hex_words
 

@@ -10,7 +10,7 @@ from curvebench.families import OPERATIONS, of_tier
 from curvebench.manifests.boards import find_board
 from curvebench.manifests.implementations import built_in_implementations
 from curvebench.operation import Tier
-from curvebench.run.campaign import Sampling
+from curvebench.run.subject import Sampling
 from support import PLANTED, curvebench, plant, planted
 from support.boards import ONE_PER_OBJECT_CODE, ONE_PER_PLATFORM
 

@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 
-from curvebench.commands.record import Plan
+from curvebench.run.recording import Recording
 from support import ROOT, curvebench, spawn
 from support.runs import RunFiles, context_for, row
 
@@ -101,7 +101,7 @@ def test_the_committed_runs_are_whole_and_say_where_their_code_is_from():
     ],
 )
 def test_sampling_stops_on_agreement_or_at_a_limit(counts, enough):
-    assert Plan(samples=4, agreeing=3, budget=100, batch=[{}]).enough(counts) == enough
+    assert Recording(samples=4, agreeing=3, budget=100, batch=[{}]).enough(counts) == enough
 
 
 PLAN = """

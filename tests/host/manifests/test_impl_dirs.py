@@ -11,7 +11,7 @@ import pytest
 
 from curvebench.analysis.ct import check
 from curvebench.build.packing import pack
-from curvebench.run.campaign import Sampling
+from curvebench.run.subject import Sampling
 from support import ROOT, assembly, curvebench, own_operation, plant, planted, read_rows, session
 
 EXAMPLE = ROOT / "examples" / "schoolbook"

@@ -12,8 +12,8 @@ from curvebench.families.curve25519 import ed25519
 from curvebench.families.fourq import operations as fourq
 from curvebench.families.nist.curves import P256
 from curvebench.operation import Answer, flipped
-from curvebench.run.campaign import Sampling
 from curvebench.run.measure import _accepted
+from curvebench.run.subject import Sampling
 from support import curvebench, plant, read_rows
 from support.machine import back_end
 

@@ -17,7 +17,9 @@ from curvebench.manifests.boards import find_board
 from curvebench.operation import Tier
 from curvebench.results.format import read_run
 from curvebench.run import campaign
-from curvebench.run.plan import Report, Selection, build_images
+from curvebench.run.omissions import Omissions
+from curvebench.run.plan import Job, Leg
+from curvebench.run.selection import Selection
 from curvebench.targets.target import Access
 from support import assembly, curvebench, image_for, own_operation, plant, read_rows, wait_until
 from support.mock_board import COUNT, MockBoard
@@ -89,11 +91,11 @@ def emulators(monkeypatch):
 
 
 def visit_boards(names, visit, workers, port=None):
-    job = SimpleNamespace(title="code", implementation=None), OPERATIONS["x25519.shared"]
-    agenda = [(SimpleNamespace(board=SimpleNamespace(name=name)), [job]) for name in names]
-    report = Report()
-    campaign.visit_images("Timing", agenda, Access(port=port), report, visit, workers)
-    return report
+    job = Job(SimpleNamespace(title="code", implementation=None), OPERATIONS["x25519.shared"])
+    agenda = [Leg(SimpleNamespace(board=SimpleNamespace(name=name)), [job]) for name in names]
+    omissions = Omissions()
+    campaign.visit_images("Timing", agenda, Access(port=port), omissions, visit, workers)
+    return omissions
 
 
 def test_emulators_run_side_by_side_and_a_failed_check_stops_none(emulators):
@@ -140,7 +142,7 @@ def test_a_board_flashed_with_more_serves_a_narrower_selection(tmp_path):
 
 @pytest.mark.parametrize("name", ["stm32f401", pytest.param("teensy32", marks=pytest.mark.full)])
 def test_the_first_image_has_the_best_back_ends_of_every_family(name):
-    first, *others = build_images(Selection(boards=[name]), Report())
+    first, *others = Selection(boards=[name]).images(Omissions())
     best = {each.directory for each in default_back_ends(find_board(name))}
     units = [unit for unit in first.units if unit.implementation.directory in best]
     assert {op.name for unit in units for op in unit.operations} >= set(of_tier(Tier.MAIN))
@@ -150,7 +152,7 @@ def test_the_first_image_has_the_best_back_ends_of_every_family(name):
 
 @pytest.mark.parametrize("number", [0, 1])
 def test_a_plain_bench_runs_what_a_plain_flash_loaded_and_names_the_rest(tmp_path, number):
-    images, out = build_images(Selection(boards=["stm32f401"]), Report()), tmp_path / "run.json"
+    images, out = Selection(boards=["stm32f401"]).images(Omissions()), tmp_path / "run.json"
     with MockBoard(images[number]) as board:
         options = ["--board", "stm32f401", "--no-flash", "--port", board.port, "--out", out]
         done = curvebench("bench", *options, "-n", 1).succeeded()

@@ -11,8 +11,8 @@ from curvebench.build.units import build_unit
 from curvebench.errors import CheckError
 from curvebench.manifests.boards import find_board
 from curvebench.manifests.implementations import load_implementation
-from curvebench.run.campaign import Sampling
 from curvebench.run.measure import measure
+from curvebench.run.subject import Sampling
 from support import assembly, curvebench, emulated_port, own_operation, plant, planted, session
 from support.boards import ONE_PER_OBJECT_CODE, ONE_PER_PLATFORM
 

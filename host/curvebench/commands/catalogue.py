@@ -1,0 +1,37 @@
+"""`curvebench list`."""
+
+import dataclasses
+
+import click
+
+from curvebench import console
+from curvebench.commands import options
+from curvebench.families import OPERATIONS
+from curvebench.manifests.boards import all_boards, find_board
+from curvebench.run.selection import Selection
+
+
+@click.command("list")
+@options.selection
+def list_command(selection: Selection) -> None:
+    """Show the boards, the implementations and their operations."""
+    boards = [find_board(name) for name in selection.boards] or all_boards()
+    rows = [[b.name, b.manifest.title, b.manifest.core, b.describe_clocks()] for b in boards]
+    console.say_table(["Board", "Hardware", "Core", "Clocks"], rows, text_columns=4)
+
+    chosen = dataclasses.replace(
+        selection, variants=selection.variants or ["all"]
+    ).implementations()
+    runs_on = {e.name: [b.name for b in boards if not e.missing_features(b)] for e in chosen}
+    console.say()
+    console.say_table(
+        ["Implementation", "Boards"], [[n, " ".join(b)] for n, b in runs_on.items()], 2
+    )
+
+    offers: dict[str, list[str]] = {name: [] for name in OPERATIONS}
+    for each in chosen:
+        for operation in filter(selection.wants, each.operations.values()):
+            offers.setdefault(operation.name, []).append(each.title)
+    rows = [[name, ", ".join(titles)] for name, titles in offers.items() if titles]
+    console.say()
+    console.say_table(["Operation", "Implementations and +variants"], rows, text_columns=2)

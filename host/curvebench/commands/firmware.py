@@ -1,0 +1,108 @@
+"""The commands that make firmware or load it: `build`, `export`, `flash` and `emulate`."""
+
+import shutil
+import time
+from pathlib import Path
+
+import click
+
+from curvebench import console
+from curvebench.build.elf import Elf
+from curvebench.build.images import Image
+from curvebench.build.library import build_library
+from curvebench.commands import options
+from curvebench.commands.export import export
+from curvebench.commands.options import PATH
+from curvebench.errors import UsageError
+from curvebench.manifests.boards import find_board
+from curvebench.paths import build_dir
+from curvebench.run.omissions import Omissions
+from curvebench.run.selection import Selection
+from curvebench.targets import flashers
+from curvebench.targets.target import Access, connect
+
+
+def _images(selection: Selection) -> list[Image]:
+    omissions = Omissions()
+    images = selection.images(omissions)
+    omissions.conclude(anything_ran=bool(images))
+    return images
+
+
+def _contents(image: Image) -> str:
+    """Each implementation in the image, with the families of operations that it has there."""
+    families: dict[str, dict[str, None]] = {}
+    for unit in image.units:
+        names = (operation.name.partition(".")[0] for operation in unit.operations)
+        families.setdefault(unit.title, {}).update(dict.fromkeys(names))
+    return "; ".join(f"{title} ({', '.join(names)})" for title, names in families.items())
+
+
+def _one_image(selection: Selection, number: int) -> Image:
+    if len(selection.boards) != 1:
+        raise UsageError("name exactly one --board")
+    images = _images(selection)
+    if number > len(images):
+        raise UsageError(f"there is no --image {number}: the selection fits in {len(images)}")
+    if len(images) > 1:
+        console.note(f"This takes {len(images)} images. Using image {number}; --image N chooses:")
+        for index, image in enumerate(images, start=1):
+            console.note(f"  {index}: {_contents(image)}")
+    return images[number - 1]
+
+
+@click.command("build")
+@options.selection
+@click.option("--lib", is_flag=True, help="Build libcurvebench.a instead.")
+def build_command(selection: Selection, lib: bool) -> None:
+    """Build images, as build/BOARD/firmware.elf and .hex."""
+    if lib:
+        for board in dict.fromkeys(board for board, _ in selection.setups()):
+            console.say(str(build_library(board, (selection.opts or ["speed"])[-1])))
+        return
+    images = _images(selection)
+    for index, image in enumerate(images):
+        earlier = sum(other.board == image.board for other in images[:index])
+        name = f"firmware-{earlier + 1}.elf" if earlier else "firmware.elf"
+        path = Path(shutil.copy(image.elf.path, build_dir() / image.board.name / name))
+        flashers.write_hex(image.board, path, path.with_suffix(".hex"))
+        console.say(f"{path}: image {image.identity:08x}, {image.elf.flash_bytes:,} bytes of flash")
+
+
+@click.command("export")
+@click.argument("directory", type=PATH)
+@click.option("--board", required=True, metavar="NAME", help="A board with a core like yours.")
+@click.option("--only", multiple=True, metavar="GLOB", help="Operations; all by default.")
+def export_command(directory: Path, board: str, only: list[str]) -> None:
+    """Copy the library's files for some operations into a new DIRECTORY."""
+    export(find_board(board), only, directory)
+
+
+@click.command("flash")
+@options.selection
+@options.image
+@click.option("--elf", type=PATH, metavar="FILE", help="Load this image instead of building one.")
+def flash_command(selection: Selection, image: int, elf: Path | None) -> None:
+    """Load a physical board. An image that could harm it is refused."""
+    if len(selection.boards) != 1:
+        raise UsageError("name exactly one --board")
+    board = find_board(selection.boards[0])
+    toolchain = board.manifest.build.toolchain
+    chosen = Elf.from_user(elf, toolchain) if elf else _one_image(selection, image).elf
+    flashers.flash(board, chosen)
+
+
+@click.command("emulate")
+@options.selection
+@options.image
+@options.model
+def emulate_command(selection: Selection, image: int, model: bool) -> None:
+    """Run one board in Renode until Ctrl-C, and print the pty that is its serial port."""
+    with connect([_one_image(selection, image)], Access(model=model)) as target:
+        assert target.emulator
+        target.close()
+        console.say(target.emulator.port)
+        console.note("Open that with a serial terminal and type `selftest`, or pass it to --port.")
+        while True:
+            time.sleep(0.2)
+            target.emulator.check()

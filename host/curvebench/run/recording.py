@@ -1,0 +1,86 @@
+"""recording.toml, which says what rows the project's own result files have."""
+
+import fnmatch
+from collections.abc import Iterator, Sequence
+from itertools import product
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from curvebench.build.library import default_back_ends
+from curvebench.documents import Section, read_manifest
+from curvebench.errors import UsageError, unknown_name
+from curvebench.families import OPERATIONS
+from curvebench.manifests.boards import Board
+from curvebench.manifests.implementations import (
+    DEFAULT_VARIANT,
+    Implementation,
+    built_in_implementations,
+)
+from curvebench.operation import MAX_MESSAGE_BYTES, Tier
+from curvebench.run.plan import Wanted
+from curvebench.run.subject import Sampling
+
+MANIFEST = "recording.toml"
+
+Positive = Annotated[int, Field(gt=0)]
+
+
+class Batch(Section):
+    """Rows on every board that can run them."""
+
+    back_ends: tuple[str, ...] = ()  # by default the best: those of the board's library
+    clocks: Literal["first", "all"] = "first"
+    only: tuple[str, ...] = ("*",)
+    variants: tuple[str, ...] = (DEFAULT_VARIANT,)
+    opt: Literal["speed", "size"] = "speed"
+    message_bytes: int = Field(default=Sampling.message_bytes, ge=0, le=MAX_MESSAGE_BYTES)
+    quick: bool = False
+
+    def _implementations(self, board: Board) -> list[Implementation]:
+        named = [each for each in built_in_implementations() if _matches(each.name, self.back_ends)]
+        back_ends = named if self.back_ends else default_back_ends(board)
+        usable = [each for each in back_ends if not each.missing_features(board)]
+        builds = [variant for each in usable for variant in each.variants()]
+        return [each for each in builds if _matches(each.variant, self.variants)]
+
+    def rows(self, board: Board) -> Iterator[Wanted]:
+        clocks = board.manifest.clocks_mhz if self.clocks == "all" else ()
+        lowest = Tier.CHECKED if "only" in self.model_fields_set else Tier.RECORDED
+        for each, clock in product(self._implementations(board), clocks or [board.default_clock]):
+            for operation in each.operations.values():
+                if operation.tier >= lowest and _matches(operation.name, self.only):
+                    length = self.message_bytes if operation.takes_message else None
+                    yield Wanted(board, clock, self.opt, each, operation, length)
+
+
+class Recording(Section):
+    samples: Positive
+    agreeing: Positive
+    budget: Positive
+    batch: tuple[Batch, ...] = Field(min_length=1)
+
+    def enough(self, counts: Sequence[int]) -> bool:
+        settled = len(counts) >= self.agreeing and len(set(counts)) == 1
+        return settled or len(counts) >= self.samples or sum(counts) > self.budget
+
+
+def _matches(name: str, patterns: Sequence[str]) -> bool:
+    return any(fnmatch.fnmatchcase(name, pattern) for pattern in patterns)
+
+
+def read_recording(directory: Path) -> Recording:
+    path = directory / MANIFEST
+    recording = read_manifest(Recording, path)
+    builds = [variant for each in built_in_implementations() for variant in each.variants()]
+    for batch in recording.batch:
+        for kind, patterns, names in (
+            ("operation", batch.only, list(OPERATIONS)),
+            ("back end", batch.back_ends, [each.name for each in builds]),
+            ("variant", batch.variants, [each.variant for each in builds]),
+        ):
+            for pattern in patterns:
+                if not fnmatch.filter(names, pattern):
+                    raise UsageError(f"{path}: {unknown_name(kind, pattern, names)}")
+    return recording

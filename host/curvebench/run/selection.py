@@ -1,0 +1,115 @@
+"""What the user's options choose: boards, clocks, implementations and operations."""
+
+import fnmatch
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import product
+from pathlib import Path
+
+from curvebench import console
+from curvebench.build.images import Image
+from curvebench.errors import UsageError, unknown_name
+from curvebench.manifests.boards import Board, all_boards, find_board
+from curvebench.manifests.implementations import (
+    DEFAULT_VARIANT,
+    Implementation,
+    built_in_implementations,
+    load_implementation,
+)
+from curvebench.operation import Operation
+from curvebench.run.omissions import Omissions
+from curvebench.run.plan import Leg, Wanted, plan
+
+
+@dataclass(frozen=True)
+class Selection:
+    boards: Sequence[str] = ()
+    clocks: Sequence[int] = ()
+    impls: Sequence[str] = ()
+    impl_dirs: Sequence[Path] = ()
+    only: Sequence[str] = ()
+    variants: Sequence[str] = ()
+    opts: Sequence[str] = ()
+    built_in: bool = True
+
+    def wants(self, operation: Operation) -> bool:
+        patterns = self.only or ["*"]
+        return any(fnmatch.fnmatchcase(operation.name, pattern) for pattern in patterns)
+
+    def setups(self) -> list[tuple[Board, int | None]]:
+        """Boards with their clocks. Without --board, --clock picks the boards that have it."""
+        boards = [find_board(name) for name in dict.fromkeys(self.boards)] or all_boards()
+        if not self.clocks:
+            return [(board, board.default_clock) for board in boards]
+        setups: list[tuple[Board, int | None]] = [
+            (board, clock)
+            for board in boards
+            for clock in board.manifest.clocks_mhz
+            if clock in self.clocks
+        ]
+        unused_clock = set(self.clocks) - {clock for _, clock in setups}
+        if unused_clock or set(self.boards) - {board.name for board, _ in setups}:
+            offers = "; ".join(f"{board.name}: {board.describe_clocks()}" for board in boards)
+            raise UsageError(f"--clock does not suit the boards. Their clocks are {offers}")
+        return setups
+
+    def implementations(self) -> list[Implementation]:
+        """Each chosen variant of each chosen implementation that has a wanted operation."""
+        if not self.built_in and not self.impl_dirs:
+            raise UsageError("--no-built-in goes with --impl-dir")
+        ours = built_in_implementations() if self.built_in else []
+        directories = dict.fromkeys(directory.resolve() for directory in self.impl_dirs)
+        theirs = [load_implementation(directory) for directory in directories]
+        _check_distinct(ours + theirs)
+        _check_known("implementation", self.impls, [each.name for each in ours + theirs])
+        chosen = [each for each in ours if not self.impls or each.name in self.impls] + theirs
+
+        builds = [variant for each in chosen for variant in each.variants()]
+        _check_known("variant", self.variants, ["all", *(each.variant for each in builds)])
+        if "all" not in self.variants:
+            builds = [b for b in builds if b.variant in (self.variants or [DEFAULT_VARIANT])]
+
+        names = [name for each in builds for name in each.operations]
+        for pattern in self.only:
+            if not fnmatch.filter(names, pattern):
+                raise UsageError(unknown_name("operation of these implementations", pattern, names))
+        return [each for each in builds if any(map(self.wants, each.operations.values()))]
+
+    def plan(self, omissions: Omissions) -> list[Leg]:
+        return plan(list(self._rows(omissions)), omissions)
+
+    def images(self, omissions: Omissions) -> list[Image]:
+        return [leg.image for leg in self.plan(omissions)]
+
+    def _rows(self, omissions: Omissions) -> Iterator[Wanted]:
+        setups, chosen = self.setups(), self.implementations()
+        theirs = [load_implementation(place).name for place in self.impl_dirs]
+        for name in dict.fromkeys([*self.impls, *theirs]):
+            if all(each.name != name for each in chosen):
+                console.note(f"Left out {name}: --only and --variant choose nothing of it")
+        for (board, clock), opt, each in product(setups, self.opts or ["speed"], chosen):
+            if missing := each.missing_features(board):
+                asked = not each.built_in or each.name in self.impls
+                lack = f"needs {', '.join(missing)}, which the board lacks"
+                omissions.skip(board, each.title, lack, quietly=not asked)
+            else:
+                for operation in filter(self.wants, each.operations.values()):
+                    yield Wanted(board, clock, opt, each, operation)
+
+
+def _check_known(kind: str, wanted: Sequence[str], known: Sequence[str]) -> None:
+    for name in wanted:
+        if name not in known:
+            raise UsageError(unknown_name(kind, name, known))
+
+
+def _check_distinct(implementations: Sequence[Implementation]) -> None:
+    owners: dict[tuple[str, str], Path] = {}
+    for each in implementations:
+        for operation in each.operations:
+            if (each.name, operation) in owners:
+                raise UsageError(
+                    f"{owners[each.name, operation]} and {each.directory} both offer {operation} "
+                    f"under the name {each.name!r}; change the name in one manifest"
+                )
+            owners[each.name, operation] = each.directory

@@ -1,0 +1,62 @@
+"""One operation on a running target, and the inputs that it is given."""
+
+from dataclasses import dataclass
+from random import Random
+
+from curvebench.build.units import Unit
+from curvebench.errors import CheckError
+from curvebench.operation import Answer, Inputs, Operation
+from curvebench.targets.target import Outcome, Target
+from curvebench.targets.wire import hex_words
+
+
+@dataclass(frozen=True)
+class Sampling:
+    samples: int = 9
+    seed: int = 0
+    message_bytes: int = 32
+
+    def random(self, operation: Operation, purpose: str = "") -> Random:
+        """Every board and implementation gets the same inputs."""
+        return Random(f"{self.seed} {operation.name} {purpose}")
+
+
+@dataclass(frozen=True)
+class Subject:
+    """One operation of one implementation, ready to run."""
+
+    target: Target
+    unit: Unit
+    operation: Operation
+    position: tuple[int, int] = (0, 0)  # in its campaign: which image, and which job on it
+    message_bytes: int | None = None  # if its job has a length of its own
+
+    def __str__(self) -> str:
+        return f"{self.operation.name} ({self.unit.title})"
+
+    @property
+    def place(self) -> str:
+        return f"{self.target.image.board.name} at {self.target.clock_mhz} MHz"
+
+    def call(self, inputs: Inputs, warm_up: Inputs | None = None) -> Outcome:
+        return self.target.sample(self.unit.implementation, self.operation, inputs, warm_up or ())
+
+    def answer(self, inputs: Inputs) -> Answer:
+        return self.call(inputs).answer
+
+    def mismatch(self, got: Answer, expected: Answer) -> str | None:
+        """How the answers differ. A function without a status is judged on its outputs alone."""
+        if got.outputs != expected.outputs:
+            return f"got {hex_words(got.outputs)}, expected {hex_words(expected.outputs)}"
+        has_status = self.unit.implementation.returns_status(self.operation.name)
+        if has_status and got.accepted != expected.accepted:
+            return "accepted what must be refused" if got.accepted else "refused valid inputs"
+        return None
+
+    def checked_call(self, inputs: Inputs, warm_up: Inputs | None = None) -> Outcome:
+        """Raises CheckError unless the oracle, where there is one, agrees."""
+        outcome = self.call(inputs, warm_up)
+        oracle = self.operation.oracle
+        if oracle and (difference := self.mismatch(outcome.answer, oracle(*inputs))):
+            raise CheckError(f"wrong answer for {hex_words(inputs)[:200]}: {difference}")
+        return outcome
