@@ -1,11 +1,14 @@
 """`make test` runs a sample of the cases; `make test-full` passes --full."""
 
 import os
+import shutil
 import tempfile
 from pathlib import Path
 
 import hypothesis
 import pytest
+
+from curvebench.manifests.boards import all_boards
 
 pytest.register_assert_rewrite("support")
 
@@ -35,6 +38,19 @@ def pytest_collection_modifyitems(config, items):
         items[:] = [item for item in items if not item.get_closest_marker("full")]
 
 
+def _compile_through_ccache(patch, links, cache):
+    """Back ends and variants share most of their C. ccache knows it by its preprocessed text."""
+    ccache = shutil.which("ccache")
+    assert ccache, "ccache is missing; `make test-tools` installs it"
+    links.mkdir()
+    for name in {"gcc", "clang", *(board.tool("gcc") for board in all_boards())}:
+        (links / name).symlink_to(ccache)
+    patch.setenv("PATH", str(links), prepend=os.pathsep)
+    patch.setenv("CCACHE_DIR", str(cache))
+    patch.setenv("CCACHE_NODIRECT", "1")
+    patch.setenv("CCACHE_NOHASHDIR", "1")  # the build keeps its directory out of the objects
+
+
 @pytest.fixture(scope="session", autouse=True)
 def _build_directory(tmp_path_factory):
     """One build tree for all the workers, apart from the user's."""
@@ -42,6 +58,7 @@ def _build_directory(tmp_path_factory):
     shared = base.parent if os.environ.get("PYTEST_XDIST_WORKER") else base
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("CURVEBENCH_BUILD_DIR", str(shared / "build"))
+        _compile_through_ccache(patch, base / "compilers", shared / "ccache")
         yield
 
 

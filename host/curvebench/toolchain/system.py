@@ -55,6 +55,7 @@ TESTING = (
     Package("gcc", "gcc", "compiles the portable C for the tests"),
     Package("libc6-dev", "gcc", "the host's C library", "crt1.o"),
     Package("clang", "clang", "the library's second compiler"),
+    Package("ccache", "ccache", "spares the tests from compiling one file many times"),
     GIT,
     QEMU,
     Package("texlive-latex-recommended", "kpsewhich", "typesets the tables", tex="booktabs.sty"),

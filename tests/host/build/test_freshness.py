@@ -73,6 +73,11 @@ class Project:
         return elf.read(elf.value("f"), elf.value("f") + 16)
 
 
+@pytest.fixture(autouse=True)
+def _without_ccache(monkeypatch):
+    monkeypatch.setenv("CCACHE_DISABLE", "1")
+
+
 @pytest.mark.parametrize("clang", [False, pytest.param(True, marks=pytest.mark.full)])
 @pytest.mark.parametrize("kind", EDITS)
 def test_an_edit_is_noticed(tmp_path, monkeypatch, kind, clang):
