@@ -61,6 +61,7 @@ static inline int32_t cb_divsteps(cb_transition *matrix, int32_t zeta, uint32_t 
 /*
  * (a, b) = (u a + v b + i m, q a + r b + j m) / 2^30, where i and j are the numbers from -2^29 to
  * 2^29 - 1 that make the divisions exact. Without a modulus they must be exact already.
+ * The three arguments do not overlap.
  * A column is below 2^61 + 2^60 + 2^32 in size, so it fits 64 bits and its carry fits 32.
  */
 CB_SPECIALISED void cb_divsteps_transform(int32_t *pair, const cb_transition *matrix,

@@ -48,23 +48,3 @@ void CURVE(add)(CURVE(point) *p, const CURVE(entry) *q)
     FIELD(add)(&p->y, &p->z, &c);
     complete(p);
 }
-
-/*
- * r = table[index], for entries of three elements of eight limbs, reading all of them. Where `flip`
- * is all ones, the first two elements are exchanged and the bits of the third are inverted.
- */
-#define SCAN(r, table, entries, index, flip)                                                       \
-    for (int limb = 0; limb < 8; limb++) {                                                         \
-        uint32_t sum = 0, difference = 0, product = 0;                                             \
-                                                                                                   \
-        for (uint32_t entry = 0; entry < (entries); entry++) {                                     \
-            const uint32_t mask = cb_mask(1u << (index) >> entry & 1u);                            \
-                                                                                                   \
-            sum |= mask & (table)[entry].sum.limb[limb];                                           \
-            difference |= mask & (table)[entry].difference.limb[limb];                             \
-            product |= mask & (table)[entry].product.limb[limb];                                   \
-        }                                                                                          \
-        (r)->sum.limb[limb] = sum ^ ((flip) & (sum ^ difference));                                 \
-        (r)->difference.limb[limb] = difference ^ ((flip) & (sum ^ difference));                   \
-        (r)->product.limb[limb] = product ^ (flip);                                                \
-    }

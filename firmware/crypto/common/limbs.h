@@ -1,4 +1,6 @@
-/* Unsigned integers as little-endian 32-bit limbs. Values are secret unless the name says vartime.
+/*
+ * Unsigned integers as little-endian 32-bit limbs, which may hold any value. Values are secret
+ * unless the name says vartime, and counts are public.
  */
 #ifndef CB_LIMBS_H
 #define CB_LIMBS_H

@@ -1,38 +1,8 @@
-/*
- * The curve -x^2 + y^2 = 1 + d x^2 y^2. Its formulas are complete: no point is a special case.
- * Coordinates have the ranges of field.h, and arguments do not overlap.
- */
+/* Built on the point formulas of backend_api.h, whose ranges, aliasing and secrets hold. */
 #ifndef CB_CURVE25519_EDWARDS_H
 #define CB_CURVE25519_EDWARDS_H
 
 #include "field.h"
-
-/* Extended coordinates, with T = X Y / Z kept as the factors e h: a doubling does not need it. */
-typedef struct {
-    cb_f25519 x, y, z, e, h;
-} cb_edwards_point;
-
-/* An affine point as (y + x) / 2, (y - x) / 2 and d x y. The halves save doubling Z. */
-typedef struct {
-    cb_f25519 sum, difference, product;
-} cb_edwards_entry;
-
-/* ---- Each back end provides these. All but `count` is secret. ---- */
-
-/* p = [2^count] p, for count >= 1. Reads neither e nor h. */
-void cb_edwards_double(cb_edwards_point *p, unsigned count);
-
-/* p = p + q */
-void cb_edwards_add(cb_edwards_point *p, const cb_edwards_entry *q);
-
-/*
- * r = table[index], negated if `negate` is 1 and not if it is 0, reading all CB_COMB_SCANNED
- * entries. The lowest limb of each entry's product must be at most 2^32 - 38.
- */
-void cb_edwards_select(cb_edwards_entry *r, const cb_edwards_entry *table, uint32_t index,
-                       uint32_t negate);
-
-/* ---- Written once. ---- */
 
 /* Completes a point of which x and y are set. */
 static inline void cb_edwards_from_affine(cb_edwards_point *p)

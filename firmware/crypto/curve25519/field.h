@@ -1,43 +1,9 @@
-/*
- * The field of p = 2^255 - 19.
- *
- * Unless a routine says otherwise:
- *   ranges    those of backend.h; a routine accepts whatever any of them gives
- *   aliasing  the output may be either input
- *   secrets   every operand; no branch or address depends on one
- */
+/* Built on the field routines of backend_api.h, whose ranges, aliasing and secrets hold. */
 #ifndef CB_CURVE25519_FIELD_H
 #define CB_CURVE25519_FIELD_H
 
 #include "../common/constant_time.h"
-
-/*
- * Defines
- *   cb_f25519             an element, as CB_F25519_LIMBS little-endian words called `limb`
- *   CB_F25519_TOP_WEIGHT  the power of two at which the last limb stands
- *   CB_F25519(w0, ...)    the initialiser of a number below 2^255, from its eight 32-bit words
- *   cb_f25519_pack(a)     rewrites a as any number below 2^256 in its class, in eight such words
- *   cb_f25519_unpack(a)   shares out the bits of those words among the limbs, as CB_F25519 does
- * Only routines that say so accept a packed element.
- */
-#include "backend.h"
-
-/* ---- Each back end provides these. ---- */
-
-/* r = a + b */
-void cb_f25519_add(cb_f25519 *r, const cb_f25519 *a, const cb_f25519 *b);
-/* r = a - b */
-void cb_f25519_sub(cb_f25519 *r, const cb_f25519 *a, const cb_f25519 *b);
-/* r = a b */
-void cb_f25519_mul(cb_f25519 *r, const cb_f25519 *a, const cb_f25519 *b);
-/* r = a^2 */
-void cb_f25519_sqr(cb_f25519 *r, const cb_f25519 *a);
-/* r = 121666 a */
-void cb_f25519_mul_a24(cb_f25519 *r, const cb_f25519 *a);
-/* r = a^(2^count), for a public count >= 1 */
-void cb_f25519_sqr_times(cb_f25519 *r, const cb_f25519 *a, unsigned count);
-
-/* ---- Written once. ---- */
+#include "backend_api.h"
 
 /* r = 1 / a, or 0 for a = 0 */
 void cb_f25519_inv(cb_f25519 *r, const cb_f25519 *a);

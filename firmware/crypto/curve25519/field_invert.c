@@ -1,5 +1,4 @@
 /* Inversion mod p by divsteps, in constant time. The small build uses field_power.c instead. */
-#include "divsteps.h"
 #include "field.h"
 
 #ifndef CB_SMALL
@@ -59,7 +58,7 @@ void cb_f25519_inv(cb_f25519 *r, const cb_f25519 *a)
     fg[0].limb[8] = 4 << 15;
     de[1].limb[0] = 4;
 
-#ifdef CB_DIVSTEPS_ROUNDS
+#ifdef CB_CURVE25519_HAS_DIVSTEP_ROUNDS
     cb_divsteps_rounds(fg, de, ROUNDS);
 #else
     cb_transition matrix;

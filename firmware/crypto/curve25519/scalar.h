@@ -25,7 +25,7 @@ void cb_scalar_multiply_add(uint32_t r[8], const uint32_t a[8], const uint32_t b
 /* Replaces any k by an odd number below 2^254 in its residue class. */
 void cb_scalar_make_odd(uint32_t k[8]);
 
-/* Whether k < l. */
+/* Whether k < l, for any k. */
 int cb_scalar_is_reduced_vartime(const uint32_t k[8]);
 
 #endif

@@ -1,12 +1,12 @@
 /*
  * How deep each secret-handling function's stack goes, and so how much of it is wiped. These hold
  * for GCC on Cortex-M at -O1 to -O3 and -Os; common/wipe.h adds a margin for other builds, and
- * backend.h what its frames need beyond those of 32-bit limbs.
+ * a back end what its frames need beyond those of 32-bit limbs.
  */
 #ifndef CB_CURVE25519_STACK_H
 #define CB_CURVE25519_STACK_H
 
-#include "backend.h"
+#include "backend_api.h"
 
 #ifdef CB_SMALL
 #define CB_X25519_STACK (480 + CB_BACKEND_STACK)

@@ -4,7 +4,6 @@
 #include "../common/wipe.h"
 #include "../common/words.h"
 #include "edwards.h"
-#include "ladder.h"
 #include "scalar.h"
 #include "stack.h"
 

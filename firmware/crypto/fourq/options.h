@@ -2,7 +2,7 @@
 #ifndef CB_FOURQ_OPTIONS_H
 #define CB_FOURQ_OPTIONS_H
 
-#include "field.h"
+#include "backend_api.h"
 
 #ifdef CB_SMALL
 #define CB_FOURQ_DEFAULT(fast, small) small

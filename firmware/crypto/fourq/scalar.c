@@ -84,7 +84,7 @@ void cb_fourq_scalar_subtract_product(uint32_t r[8], const uint32_t c[8], const 
     subtract(r, r, product);
 }
 
-#if !defined(CB_FOURQ_HAS_ROUND) || defined(CB_SMALL)
+#ifndef CB_FOURQ_HAS_ROUND
 void cb_fourq_round(uint32_t r[2], const uint32_t k[8], const uint32_t c[7])
 {
     uint32_t product[15];

@@ -14,10 +14,7 @@ void cb_fourq_scalar_make_odd(uint32_t r[8], const uint32_t k[8]);
 void cb_fourq_scalar_subtract_product(uint32_t r[8], const uint32_t c[8], const uint32_t a[8],
                                       const uint32_t b[8]);
 
-/* r = (k c >> 256) mod 2^64. No overlap. A back end that provides it says CB_FOURQ_HAS_ROUND. */
-void cb_fourq_round(uint32_t r[2], const uint32_t k[8], const uint32_t c[7]);
-
-/* k = a[0] + a[1] phi + a[2] psi + a[3] phi psi on the subgroup, with a[0] odd. */
+/* k = a[0] + a[1] phi + a[2] psi + a[3] phi psi on the subgroup, with a[0] odd. No overlap. */
 void cb_fourq_decompose(uint64_t a[4], const uint32_t k[8]);
 
 /*

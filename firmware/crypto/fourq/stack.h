@@ -2,7 +2,7 @@
 #ifndef CB_FOURQ_STACK_H
 #define CB_FOURQ_STACK_H
 
-#include "field.h"
+#include "backend_api.h"
 
 #define CB_FOURQ_VARIABLE_BASE_STACK (48 * sizeof(cb_fp2) + 1408)
 #define CB_FOURQ_FIXED_BASE_STACK    (12 * sizeof(cb_fp2) + 256)

@@ -14,12 +14,4 @@
  */
 void cb_sha256_parts(uint8_t digest[32], const cb_bytes *parts, size_t count);
 
-/*
- * One compression (FIPS 180-4, 6.2.2), which each back end provides. Sums wrap by definition.
- * The block has any alignment and does not overlap the state. Secret: both.
- */
-void cb_sha256_block(uint32_t state[8], const uint8_t block[64]);
-
-extern const uint32_t cb_sha256_round_constants[64];
-
 #endif

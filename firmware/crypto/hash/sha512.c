@@ -4,6 +4,7 @@
 #include <curvebench/sha2.h>
 
 #include "../common/wipe.h"
+#include "backend_api.h"
 #include "padding.h"
 #include "sha512_constants.h"
 

@@ -15,12 +15,4 @@
 void cb_sha512_parts(uint8_t digest[64], const cb_bytes *parts, size_t count);
 void cb_sha384_parts(uint8_t digest[48], const cb_bytes *parts, size_t count);
 
-/*
- * One compression (FIPS 180-4, 6.4.2), which each back end provides. Sums wrap by definition.
- * The block has any alignment and does not overlap the state. Secret: both.
- */
-void cb_sha512_block(uint64_t state[8], const uint8_t block[128]);
-
-extern const uint64_t cb_sha512_round_constants[80];
-
 #endif

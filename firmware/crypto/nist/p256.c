@@ -1,7 +1,3 @@
 /* P-256. */
-#define BITS 256
-
-#include "curve.h"
-#include "p256_constants.h"
-
-#include "layer.inc"
+#define CURVE_PARAMETERS "p256_parameters.h"
+#include "library.h"

@@ -1,7 +1,3 @@
 /* P-384. */
-#define BITS 384
-
-#include "curve.h"
-#include "p384_constants.h"
-
-#include "layer.inc"
+#define CURVE_PARAMETERS "p384_parameters.h"
+#include "library.h"

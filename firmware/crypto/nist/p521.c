@@ -1,7 +1,3 @@
 /* P-521. */
-#define BITS 521
-
-#include "curve.h"
-#include "p521_constants.h"
-
-#include "layer.inc"
+#define CURVE_PARAMETERS "p521_parameters.h"
+#include "library.h"

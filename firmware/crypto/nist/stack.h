@@ -7,8 +7,10 @@
 #ifndef CB_NIST_STACK_H
 #define CB_NIST_STACK_H
 
+#include "backend_api.h"
+#include "rfc6979.h"
+
 #define ELEMENTS(count) ((count) * sizeof(element))
-#define LARGER(a, b)    ((a) > (b) ? (a) : (b))
 
 #define KEYGEN_STACK  (ELEMENTS(12) + BACKEND_STACK + 192)
 #define ECDH_STACK    (ELEMENTS(2 * ENTRIES + 14) + BACKEND_STACK + 192)

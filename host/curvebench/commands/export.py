@@ -2,7 +2,6 @@
 
 import fnmatch
 import importlib.metadata
-import os
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -16,7 +15,9 @@ from curvebench.manifests.boards import Board
 from curvebench.paths import CRYPTO
 
 _PUBLIC = CRYPTO / "include"
-_INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*["<]([^">]+)[">]', re.MULTILINE)
+_CHOICES = CRYPTO / "backends.h"
+# A header that is included, or that a macro names for another file to include.
+_HEADER = re.compile(r'^[ \t]*#[ \t]*(?:include|define \w+)[ \t]*["<]([^">]+)[">]', re.MULTILINE)
 
 
 def _entries(board: Board, patterns: Sequence[str]) -> dict[str, str]:
@@ -29,28 +30,25 @@ def _entries(board: Board, patterns: Sequence[str]) -> dict[str, str]:
 
 
 def _with_headers(board: Board, sources: Iterable[Path]) -> dict[Path, str]:
-    """The text of the sources, and of whatever they include under any option.
-
-    A header that our build finds in a back end's directory gets a one-line stand-in beside the file
-    that includes it, so that all the families compile with one set of flags.
-    """
-    back_ends = {each.directory.parent: each.directory for each in default_back_ends(board)}
+    """The text of the sources, and of whatever they include under any option."""
+    chosen = {each.directory.parent: each.directory for each in default_back_ends(board)}
     texts: dict[Path, str] = {}
     waiting = list(sources)
     while waiting:
         path = waiting.pop()
-        if path in texts:
+        if path in texts or not path.is_file():
             continue
         texts[path] = path.read_text(encoding="utf-8")
-        own = [place for family, place in back_ends.items() if path.is_relative_to(family)]
-        for name in _INCLUDE.findall(texts[path]):
-            for place in (path.parent, _PUBLIC, *own):
-                if (header := (place / name).resolve()).is_file():
-                    waiting.append(header)
-                    if place not in (path.parent, _PUBLIC):
-                        route = os.path.relpath(header, path.parent)
-                        texts[path.parent / name] = f'#include "{route}"\n'
-                    break
+        family = CRYPTO / path.relative_to(CRYPTO).parts[0]
+        for name in _HEADER.findall(texts[path]):
+            found = (place / name for place in (path.parent, _PUBLIC, family))
+            waiting += [header.resolve() for header in found if header.is_file()][:1]
+        if path.name == "backend_api.h":
+            waiting.append(chosen[family] / "backend.h")
+    if _CHOICES in texts:  # so that all the families compile with one set of flags
+        for family, back_end in chosen.items():
+            macro = rf'(CB_{family.name.upper()}_BACKEND +")'
+            texts[_CHOICES] = re.sub(macro, rf"\g<1>{back_end.name}/", texts[_CHOICES])
     return texts
 
 

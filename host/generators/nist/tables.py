@@ -1,4 +1,4 @@
-"""Each curve's constants, and its tables of base point multiples."""
+"""Each curve's parameter header: its sizes, its constants and its base point's multiples."""
 
 from functools import partial
 
@@ -68,7 +68,20 @@ def _tables(curve: Curve, blocks: int, window: int) -> list[str]:
     ]
 
 
-def source(curve: Curve) -> str:
+def _times_prime_plus_one(curve: Curve) -> list[str]:
+    """p + 1 is a sum of a few powers of 2^32, each with a sign."""
+    terms, rest = [], curve.p + 1
+    for power in range(curve.limbs + 1):
+        rest, remainder = divmod(rest + 1, 2**32)
+        terms += [f"{('-', '', '+')[remainder]} shifted({power})"] * (remainder != 1)
+    expression = " ".join(reversed(terms)).removeprefix("+ ")
+    return [
+        "\n/* (p + 1) x, where shifted(i) is 2^(32 i) x */",
+        f"#define TIMES_PRIME_PLUS_ONE(shifted) ({expression})",
+    ]
+
+
+def _constants(curve: Curve) -> list[str]:
     p, r = curve.p, curve.r
     constants = {
         "prime": ("p", p),
@@ -77,14 +90,33 @@ def source(curve: Curve) -> str:
         "stored_b": ("b R mod p", curve.b * r % p),
         "r_squared": ("R^2 mod p", r * r % p),
     }
-    lines = [f"/* Definitions, for p{curve.bits}.c alone to include. curve.h explains R. */"]
+    lines = []
     for name, (formula, value) in constants.items():
         lines.append(f"\n/* {formula} */")
         lines.append(f"static const uint32_t {name}[LIMBS] = {limbs(value, curve.limbs)};")
     lines.append("\n/* -1 / n mod 2^32 */")
     lines.append(f"#define MINUS_INVERSE_OF_ORDER 0x{pow(-curve.n, -1, 2**32):08X}u")
+    return lines + (_times_prime_plus_one(curve) if r > 1 else [])
+
+
+def header(curve: Curve) -> str:
+    name = f"p{curve.bits}"
     fast, small = (_tables(curve, *shape) for shape in SHAPES[curve.bits])
+    lines = [
+        f"/* The parameters of P-{curve.bits}, for curve.h to include. That file explains R. */",
+        "#include <stdint.h>\n",
+        f"#define CURVE_{name.upper()}",
+        f"#define GLOBAL(name) cb_{name}_##name",
+        "\n/* The length of both p and n. */",
+        f"#define BITS  {curve.bits}",
+        f"#define BYTES {-(-curve.bits // 8)}",
+        f"#define LIMBS {curve.limbs}",
+        "\n/* Whether R is 2^BITS, and not 1. */",
+        f"#define MONTGOMERY {int(curve.r > 1)}",
+        *_constants(curve),
+        "\ntypedef struct {\n    uint32_t x[LIMBS], y[LIMBS];\n} stored_point;",
+    ]
     return "\n".join([*lines, "\n#ifdef CB_SMALL", *small, "#else", *fast, "#endif\n"])
 
 
-FILES = {f"firmware/crypto/nist/p{c.bits}_constants.h": partial(source, c) for c in CURVES}
+FILES = {f"firmware/crypto/nist/p{c.bits}_parameters.h": partial(header, c) for c in CURVES}

@@ -11,10 +11,21 @@
 
 #include <stdint.h>
 
+#define CB_CURVE25519_HAS_ELEMENT
+#define CB_CURVE25519_HAS_FIELD
+#define CB_CURVE25519_HAS_SELECT
+
+/* The small build runs the portable ladder and formulas over the field in assembly. */
+#ifndef CB_SMALL
+#define CB_CURVE25519_HAS_SQR_TIMES
+#define CB_CURVE25519_HAS_LADDER
+#define CB_CURVE25519_HAS_FORMULAS
+#define CB_CURVE25519_HAS_DIVSTEP_ROUNDS
+#endif
+
 #define CB_F25519_LIMBS      10
 #define CB_F25519_TOP_WEIGHT 230
 #define CB_BACKEND_STACK     320
-#define CB_DIVSTEPS_ROUNDS
 
 typedef struct {
     _Alignas(8) uint32_t limb[CB_F25519_LIMBS];
@@ -31,8 +42,5 @@ typedef struct {
     CB_SLICE(w4, w5, 25, 26), CB_SLICE(w5, w6, 19, 25), CB_SLICE(w6, w7, 12, 26),                  \
     CB_SLICE(w7, 0, 6, 25)}}
 /* clang-format on */
-
-void cb_f25519_pack(cb_f25519 *a);
-void cb_f25519_unpack(cb_f25519 *a);
 
 #endif

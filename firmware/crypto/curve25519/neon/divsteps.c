@@ -1,7 +1,7 @@
-/* Arranges inversion's numbers for NEON. divsteps.h has the contract. */
-#include "../divsteps.h"
+/* Arranges inversion's numbers for NEON. backend_api.h has the contract. */
+#include "../backend_api.h"
 
-#ifndef CB_SMALL
+#ifdef CB_CURVE25519_HAS_DIVSTEP_ROUNDS
 
 /* (f, d) and (g, e), limb by limb. Here a limb is not stored times four. */
 typedef struct {

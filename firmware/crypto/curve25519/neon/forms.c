@@ -1,5 +1,5 @@
-/* Between ten limbs and eight words, in place. field.h has the contracts. */
-#include "../field.h"
+/* Between ten limbs and eight words, in place. backend_api.h has the contracts. */
+#include "../backend_api.h"
 
 void cb_f25519_pack(cb_f25519 *a)
 {

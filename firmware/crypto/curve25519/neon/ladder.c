@@ -1,8 +1,8 @@
-/* Prepares for the ladders in ladder_steps.S. ladder.h has the contract. */
-#include "../ladder.h"
+/* Prepares for the ladders in ladder_steps.S. backend_api.h has the contract. */
+#include "../backend_api.h"
 #include "../scalar.h"
 
-#ifndef CB_SMALL
+#ifdef CB_CURVE25519_HAS_LADDER
 
 /* p = [k] p for a clamped k. */
 void cb_x25519_ladder_upwards(cb_x25519_point *p, const uint32_t k[8]);

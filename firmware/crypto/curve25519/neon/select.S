@@ -1,7 +1,7 @@
 /*
- * cb_edwards_select: edwards.h has the contract. NEON scans the entries' sums and differences, and
- * the integer unit their products, loading in the second cycle of each VBIT. Every entry up to the
- * index replaces the choice so far.
+ * cb_edwards_select: backend_api.h has the contract. NEON scans the entries' sums and differences,
+ * and the integer unit their products, loading in the second cycle of each VBIT. Every entry up to
+ * the index replaces the choice so far.
  */
 #include "../comb.h"
 

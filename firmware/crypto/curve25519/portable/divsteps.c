@@ -1,5 +1,9 @@
-/* The kernels of inversion in portable C. divsteps.h has the contracts. */
-#include "../divsteps.h"
+/* The kernels of inversion in portable C. backend_api.h has the contracts. */
+#include "../backend_api.h"
+
+#ifndef CB_CURVE25519_HAS_DIVSTEPS
+
+#define INVERSE_OF_19 0x286BCA1Bu /* mod 2^32 */
 
 int32_t cb_divsteps_30(cb_transition *matrix, int32_t zeta, uint32_t f, uint32_t g)
 {
@@ -27,7 +31,7 @@ void cb_divsteps_apply(cb_signed30 pair[2], const cb_transition *matrix)
 
             /* p = 2^15 2^240 - 19. The first column's low word comes to zero. */
             if (i == 0) {
-                multiple[row] = (int32_t)((uint32_t)column * CB_INVERSE_OF_19);
+                multiple[row] = (int32_t)((uint32_t)column * INVERSE_OF_19);
                 column -= (int64_t)multiple[row] * 19;
             } else {
                 column += (int64_t)carry[row] * 4 + (i == 8 ? (int64_t)multiple[row] * 32768 : 0);
@@ -39,3 +43,5 @@ void cb_divsteps_apply(cb_signed30 pair[2], const cb_transition *matrix)
     pair[0].limb[8] = 4 * carry[0];
     pair[1].limb[8] = 4 * carry[1];
 }
+
+#endif

@@ -1,6 +1,8 @@
-/* The field in portable C. field.h has the contract. Reduction uses 2^256 = 38 (mod p). */
-#include "../field.h"
+/* The field in C. backend_api.h has the contracts. Reduction uses 2^256 = 38 (mod p). */
 #include "../../common/constant_time.h"
+#include "../backend_api.h"
+
+#ifndef CB_CURVE25519_HAS_FIELD
 
 #ifdef CB_SMALL
 #define UNROLL
@@ -140,3 +142,5 @@ void cb_f25519_mul_a24(cb_f25519 *r, const cb_f25519 *a)
     }
     fold(r, t, (uint32_t)sum); /* below 121666 */
 }
+
+#endif

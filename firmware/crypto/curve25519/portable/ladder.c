@@ -1,6 +1,8 @@
-/* The ladder of RFC 7748 in portable C. ladder.h has the contract. */
-#include "../ladder.h"
+/* The ladder of RFC 7748 in portable C. backend_api.h has the contract. */
 #include "../../common/constant_time.h"
+#include "../field.h"
+
+#ifndef CB_CURVE25519_HAS_LADDER
 
 /* r = b if the mask is all ones; unchanged if it is zero. */
 static void move_if(cb_f25519 *r, const cb_f25519 *b, uint32_t mask)
@@ -54,3 +56,5 @@ void cb_x25519_ladder(cb_x25519_point *r, const uint8_t scalar[32], const cb_f25
     }
     /* The last bit is clear, so the last doubling gave [scalar]P. */
 }
+
+#endif

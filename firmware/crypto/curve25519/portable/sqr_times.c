@@ -1,4 +1,7 @@
-#include "../field.h"
+/* Repeated squaring, one call at a time. backend_api.h has the contract. */
+#include "../backend_api.h"
+
+#ifndef CB_CURVE25519_HAS_SQR_TIMES
 
 void cb_f25519_sqr_times(cb_f25519 *r, const cb_f25519 *a, unsigned count)
 {
@@ -6,3 +9,5 @@ void cb_f25519_sqr_times(cb_f25519 *r, const cb_f25519 *a, unsigned count)
     while (--count > 0)
         cb_f25519_sqr(r, r);
 }
+
+#endif

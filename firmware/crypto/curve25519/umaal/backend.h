@@ -1,2 +1,10 @@
-/* This back end shares the portable one's element. */
-#include "../portable/backend.h"
+/* Thumb-2 with UMAAL, on the portable element. The small build has only a field and a ladder. */
+#define CB_CURVE25519_HAS_FIELD
+#define CB_CURVE25519_HAS_LADDER
+
+#ifndef CB_SMALL
+#define CB_CURVE25519_HAS_SQR_TIMES
+#define CB_CURVE25519_HAS_FORMULAS
+#define CB_CURVE25519_HAS_SELECT
+#define CB_CURVE25519_HAS_DIVSTEPS
+#endif

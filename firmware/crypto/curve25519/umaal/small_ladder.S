@@ -1,6 +1,7 @@
 /*
- * cb_x25519_ladder for the small build; ladder.h has the contract. It follows portable/ladder.c,
- * but calls field routines that save no registers, and so keeps all its state on the stack.
+ * cb_x25519_ladder for the small build; backend_api.h has the contract.
+ * It follows portable/ladder.c, but calls field routines that save no registers, and so keeps all
+ * its state on the stack.
  */
 #ifdef CB_SMALL
     .syntax unified

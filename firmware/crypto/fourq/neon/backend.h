@@ -8,13 +8,21 @@
 #ifndef CB_FOURQ_BACKEND_H
 #define CB_FOURQ_BACKEND_H
 
+#include <stdint.h>
+
 #include "switches.h"
 
 typedef struct {
     _Alignas(16) int32_t limb[10];
 } cb_fp2;
 
+#define CB_FOURQ_HAS_ELEMENT
+#define CB_FOURQ_HAS_FIELD
+#define CB_FOURQ_HAS_FORMULAS
+#define CB_FOURQ_HAS_SELECT
+#ifndef CB_SMALL
 #define CB_FOURQ_HAS_ROUND
+#endif
 #if CB_FOURQ_WHOLE_FORMULAS
 #define CB_FOURQ_HAS_ADD_PROJECTIVE
 #endif

@@ -1,4 +1,4 @@
-/* The `neon` back end's build options, for C and for assembly. docs/neon.md explains them. */
+/* The `neon` back end's build options, for C and for assembly. docs/fourq.md explains them. */
 #ifndef CB_FOURQ_SWITCHES_H
 #define CB_FOURQ_SWITCHES_H
 

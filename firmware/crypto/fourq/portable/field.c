@@ -1,5 +1,7 @@
-/* The fields in portable C. field.h has the contracts. Reduction uses 2^127 = 1 (mod p). */
-#include "../field.h"
+/* The fields in C. backend_api.h has the contracts. Reduction uses 2^127 = 1 (mod p). */
+#include "../backend_api.h"
+
+#ifndef CB_FOURQ_HAS_FIELD
 
 #ifdef CB_SMALL
 #define UNROLL
@@ -108,3 +110,5 @@ void cb_fp2_sqr(cb_fp2 *r, const cb_fp2 *a)
     cb_fp_mul(&r->imaginary, &twice, &a->imaginary);
     cb_fp_mul(&r->real, &sum, &difference);
 }
+
+#endif

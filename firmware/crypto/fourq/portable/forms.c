@@ -1,6 +1,8 @@
-/* Conversions and conjugation in radix 2^32. field.h has the contracts. */
+/* Conversions and conjugation in radix 2^32. backend_api.h has the contracts. */
 #include "../../common/constant_time.h"
-#include "../field.h"
+#include "../backend_api.h"
+
+#ifndef CB_FOURQ_HAS_ELEMENT
 
 void cb_fp2_load(cb_fp2 *r, const cb_fp2_stored *a)
 {
@@ -50,3 +52,5 @@ void cb_fp2_conjugate(cb_fp2 *r, const cb_fp2 *a)
         sum >>= 32;
     }
 }
+
+#endif

@@ -1,12 +1,15 @@
-/* Point formulas and table scans over the field routines. point.h has the contracts. */
-#include "../point.h"
-#include "../../common/constant_time.h"
+/* Point formulas and table scans over the field routines. backend_api.h has the contracts. */
+#include "../../common/edwards_scan.h"
+#include "../backend_api.h"
 
+#ifndef CB_FOURQ_HAS_FORMULAS
 #define FIELD(name) cb_fp2_##name
 #define CURVE(name) cb_fourq_##name
 #define ELEMENT     cb_fp2
 #include "../../common/edwards_formulas.inc"
+#endif
 
+#ifndef CB_FOURQ_HAS_SELECT
 static void select_of(cb_fourq_entry *r, const cb_fourq_stored_entry *table, uint32_t entries,
                       uint32_t index, uint32_t negate)
 {
@@ -14,7 +17,7 @@ static void select_of(cb_fourq_entry *r, const cb_fourq_stored_entry *table, uin
     cb_fourq_stored_entry chosen;
 
     /* A stored component is below p, so p minus it is its 127 bits inverted. */
-    SCAN(&chosen, table, entries, index, flip);
+    CB_EDWARDS_SCAN(&chosen, table, entries, index, flip);
     chosen.product.limb[3] &= 0x7FFFFFFFu;
     chosen.product.limb[7] &= 0x7FFFFFFFu;
     cb_fp2_load(&r->sum, &chosen.sum);
@@ -32,3 +35,4 @@ static void select_of(cb_fourq_entry *r, const cb_fourq_stored_entry *table, uin
 SELECTOR(1)
 SELECTOR(8)
 SELECTOR(16)
+#endif

@@ -1,4 +1,8 @@
-/* This back end shares the portable one's element, and portable/forms.c with it. */
-#include "../portable/backend.h"
+/* Thumb-2 with UMAAL, on the portable element. The small build has only the field. */
+#define CB_FOURQ_HAS_FIELD
 
+#ifndef CB_SMALL
+#define CB_FOURQ_HAS_FORMULAS
+#define CB_FOURQ_HAS_SELECT
 #define CB_FOURQ_HAS_ROUND
+#endif

@@ -1,5 +1,6 @@
-/* The SHA-256 compression function in C. The contract is in ../sha256.h. */
-#include "../sha256.h"
+/* The SHA-256 compression function in C. backend_api.h has the contract. */
+#include "../../common/bytes.h"
+#include "../backend_api.h"
 
 static inline uint32_t rotate(uint32_t x, unsigned bits)
 {

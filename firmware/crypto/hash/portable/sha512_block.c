@@ -1,5 +1,6 @@
-/* The SHA-512 compression function in C. The contract is in ../sha512.h. */
-#include "../sha512.h"
+/* The SHA-512 compression function in C. backend_api.h has the contract. */
+#include "../../common/bytes.h"
+#include "../backend_api.h"
 
 static inline uint64_t rotate(uint64_t x, unsigned bits)
 {

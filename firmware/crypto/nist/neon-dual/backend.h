@@ -8,7 +8,16 @@
 #ifndef CB_NIST_BACKEND_H
 #define CB_NIST_BACKEND_H
 
+#include "../curve.h"
 #include "radix.h"
+
+#define CB_NIST_HAS_ELEMENT
+#define CB_NIST_HAS_FIELD
+#define CB_NIST_HAS_MUL_PAIR
+#define CB_NIST_HAS_FORMULAS
+#define CB_NIST_HAS_SELECT
+#define CB_NIST_HAS_DIVIDE
+#define CB_NIST_BACKEND_ROUTINES "neon-dual/routines.h"
 
 #define ELEMENT_WORDS (RADIX_LIMBS + RADIX_LIMBS % 2)
 

@@ -1,10 +1,22 @@
-/* This back end shares the portable one's element, and portable/forms.inc with it. */
-#include "../portable/backend.h"
+/* Thumb-2 with UMAAL, on the portable element. The small build scans and divides in portable C. */
+#ifndef CB_NIST_BACKEND_H
+#define CB_NIST_BACKEND_H
+
+#include "../curve.h"
+
+#define CB_NIST_HAS_FIELD
+#define CB_NIST_HAS_FORMULAS
+#define CB_NIST_BACKEND_ROUTINES "umaal/routines.h"
+
+#ifndef CB_SMALL
+#define CB_NIST_HAS_SELECT
+#define CB_NIST_HAS_DIVIDE
+#ifdef CURVE_P256
+#define CB_NIST_HAS_DOUBLE_COMPACT
+#endif
+#endif
 
 /* The formulas keep each of their products in a place of its own. */
-#undef BACKEND_STACK
 #define BACKEND_STACK (14 * sizeof(element) + 128)
 
-#if BITS == 256 && !defined(CB_SMALL)
-#define point_double_compact cb_p256_point_double_compact
 #endif

@@ -1,7 +1,20 @@
-/* Integers of LIMBS limbs, and arithmetic mod n. Values are secret unless the name says vartime. */
+/*
+ * Integers of LIMBS limbs, and arithmetic mod n. Unless a routine says otherwise:
+ *   ranges    any value that the limbs can hold
+ *   aliasing  a result may be an operand of the same type
+ *   secrets   every value; lengths are public
+ */
+#ifndef CB_NIST_INTEGERS_H
+#define CB_NIST_INTEGERS_H
+
+#include "../common/bytes.h"
+#include "../common/limbs.h"
+#include "../common/wipe.h"
+#include "curve.h"
 
 static const uint32_t zero[LIMBS] = {0}, one[LIMBS] = {1};
 
+/* Bytes are big-endian. */
 static void read_integer(uint32_t r[LIMBS], const uint8_t bytes[BYTES])
 {
     for (int i = 0; i < BYTES / 4; i++)
@@ -35,7 +48,7 @@ static void read_leftmost_bits(uint32_t r[LIMBS], const uint8_t *bytes, size_t l
         r[i] = r[i] >> excess | (i + 1 < LIMBS ? r[i + 1] << 1 << (31 - excess) : 0);
 }
 
-/* 1 or 0. */
+/* 1 if a = 0, else 0. */
 static uint32_t is_zero(const uint32_t a[LIMBS])
 {
     uint32_t any = 0;
@@ -111,3 +124,5 @@ static int refuse(uint8_t *output, size_t length)
         output[i] = (uint8_t)cb_opaque(0);
     return -1;
 }
+
+#endif

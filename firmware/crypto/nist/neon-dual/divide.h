@@ -1,4 +1,12 @@
 /* Division, with the two rows of each matrix of divsteps in the two lanes. */
+#ifndef CB_NIST_NEON_DUAL_DIVIDE_H
+#define CB_NIST_NEON_DUAL_DIVIDE_H
+
+#include <arm_neon.h>
+
+#include "../../common/divsteps.h"
+#include "../../common/wipe.h"
+#include "../backend_api.h"
 
 #define LIMBS30 CB_LIMBS30(BITS)
 
@@ -75,3 +83,5 @@ void divide(uint32_t r[LIMBS], const uint32_t numerator[LIMBS], const uint32_t d
     cb_divide(r, numerator, denominator, modulus, work, kernels, BITS, LIMBS30,
               CB_DIVSTEP_ROUNDS(BITS));
 }
+
+#endif

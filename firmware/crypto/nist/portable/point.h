@@ -1,4 +1,20 @@
 /* The point formulas over any back end's field routines, one product at a time. */
+#ifndef CB_NIST_PORTABLE_POINT_H
+#define CB_NIST_PORTABLE_POINT_H
+
+#include "../../common/wipe.h"
+#include "../backend_api.h"
+
+#ifndef CB_NIST_HAS_MUL_PAIR
+void field_mul_pair(element *r, element *s, const element *a, const element *b, const element *c,
+                    const element *d)
+{
+    field_mul(r, a, b);
+    field_mul(s, c, d);
+}
+#endif
+
+#ifndef CB_NIST_HAS_FORMULAS
 
 /* 4 M + 4 S. With m = 3 (x - z^2) (x + z^2) and s = 4 x y^2, the double is
  * (m^2 - 2 s, m (s - x') - 8 y^4, 2 y z). */
@@ -76,3 +92,6 @@ void point_add(jacobian *p, const jacobian *q)
     add_coordinates(p, &q->x, &q->y);
     field_mul(&p->z, &p->z, &q->z);
 }
+
+#endif
+#endif

@@ -1,4 +1,15 @@
 /* Public keys and ECDH. A multiple of a point of order n by 0 < k < n is always finite. */
+#ifndef CB_NIST_KEYS_H
+#define CB_NIST_KEYS_H
+
+#include <curvebench/nist.h>
+
+#include "../common/wipe.h"
+#include "backend_api.h"
+#include "integers.h"
+#include "multiply.h"
+#include "points.h"
+#include "stack.h"
 
 static CB_NOINLINE int derive_public_key(uint8_t public_key[POINT_BYTES],
                                          const uint8_t secret[BYTES])
@@ -56,3 +67,5 @@ int GLOBAL(ecdh)(uint8_t shared[BYTES], const uint8_t secret[BYTES],
     cb_wipe(ECDH_STACK);
     return status;
 }
+
+#endif

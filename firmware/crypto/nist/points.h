@@ -1,6 +1,17 @@
-/* Elements and points: conversions, validation and encodings. */
+/*
+ * Elements and points: conversions, validation and encodings. Ranges, aliasing and secrets are as
+ * backend_api.h says, except that an encoded point is public.
+ */
+#ifndef CB_NIST_POINTS_H
+#define CB_NIST_POINTS_H
 
-#define POINT_BYTES  (1 + 2 * BYTES)
+#include <curvebench/nist.h>
+
+#include "../common/limbs.h"
+#include "../common/wipe.h"
+#include "backend_api.h"
+#include "integers.h"
+
 #define UNCOMPRESSED 4
 #define COMPRESSED   2 /* plus the low bit of y */
 
@@ -35,13 +46,14 @@ static void rescale(element *r, const uint32_t a[LIMBS])
     }
 }
 
-/* a is below p. */
+/* r = a, which is below p. */
 static CB_NOINLINE void field_from_integer(element *r, const uint32_t a[LIMBS])
 {
     field_load(r, a);
     rescale(r, r_squared);
 }
 
+/* r = a, below p. */
 static void field_to_integer(uint32_t r[LIMBS], const element *a)
 {
     element plain;
@@ -71,7 +83,7 @@ static CB_NOINLINE int field_read_vartime(element *r, const uint8_t bytes[BYTES]
     return 1;
 }
 
-/* 1 or 0. */
+/* 1 if a = 0, else 0. */
 static CB_NOINLINE uint32_t field_is_zero(const element *a)
 {
     uint32_t stored[LIMBS];
@@ -105,7 +117,7 @@ static void from_affine(jacobian *r, const affine *p)
     field_load(&r->z, stored_one);
 }
 
-/* (x, y) = (x f^2, y f^3) */
+/* (x, y) = (x f^2, y f^3). No overlap. */
 static CB_NOINLINE void scale(element *x, element *y, const element *f)
 {
     element power;
@@ -222,3 +234,5 @@ int GLOBAL(decompress)(uint8_t point[POINT_BYTES], const uint8_t compressed[1 + 
     write_point(point, &p.x, &p.y);
     return 0;
 }
+
+#endif

@@ -1,5 +1,18 @@
-/* ECDSA (FIPS 186-5, 6.4). z is the digest's number, and S the factor that scalar_mul divides by.
- */
+/* ECDSA (FIPS 186-5, 6.4). z is the digest's number, and scalar_mul divides by the factor S. */
+#ifndef CB_NIST_ECDSA_H
+#define CB_NIST_ECDSA_H
+
+#include <curvebench/nist.h>
+
+#include "../common/limbs.h"
+#include "../common/wipe.h"
+#include "backend_api.h"
+#include "integers.h"
+#include "multiply.h"
+#include "multiply_vartime.h"
+#include "points.h"
+#include "rfc6979.h"
+#include "stack.h"
 
 /* Writes r = x([k] G) and s = (z + r d) / k, mod n, and returns 1; or returns 0 if k will not do.
  * Overwrites k. */
@@ -121,3 +134,5 @@ int GLOBAL(verify)(const uint8_t public_key[POINT_BYTES], const uint8_t *digest,
         return -1;
     return has_x(&sum.point, r) ? 0 : -1;
 }
+
+#endif

@@ -1,4 +1,12 @@
 /* Field arithmetic in C: a schoolbook product, then a reduction that suits the prime. */
+#ifndef CB_NIST_PORTABLE_FIELD_H
+#define CB_NIST_PORTABLE_FIELD_H
+
+#include "../../common/limbs.h"
+#include "../../common/wipe.h"
+#include "../backend_api.h"
+
+#ifndef CB_NIST_HAS_FIELD
 
 #if MONTGOMERY
 
@@ -34,13 +42,8 @@ CB_SPECIALISED int64_t limb_or_zero(const uint32_t q[LIMBS], int i)
 /* Column i of q (p + 1). */
 CB_SPECIALISED int64_t multiple_of_prime(const uint32_t q[LIMBS], int i)
 {
-#if BITS == 256 /* p + 1 = 2^256 - 2^224 + 2^192 + 2^96 */
-    return limb_or_zero(q, i - 8) - limb_or_zero(q, i - 7) + limb_or_zero(q, i - 6) +
-           limb_or_zero(q, i - 3);
-#else /* p + 1 = 2^384 - 2^128 - 2^96 + 2^32 */
-    return limb_or_zero(q, i - 12) - limb_or_zero(q, i - 4) - limb_or_zero(q, i - 3) +
-           limb_or_zero(q, i - 1);
-#endif
+#define SHIFTED(limbs) limb_or_zero(q, i - (limbs))
+    return TIMES_PRIME_PLUS_ONE(SHIFTED);
 }
 
 /* r = (t + q p) / R, which is below 2 p for t < p^2. As p = -1 mod 2^32, the q that makes the
@@ -58,7 +61,7 @@ static CB_NOINLINE void reduce(element *r, uint32_t t[2 * LIMBS])
     reduce_once(r, t + LIMBS, (uint32_t)sum);
 }
 
-#else
+#elif defined(CURVE_P521)
 
 /* 2^521 = 1, so the top limb's bits from 9 up enter as the first carry. Results are below 2^522. */
 
@@ -156,3 +159,6 @@ CB_NOINLINE void field_sqr(element *r, const element *a)
     }
     reduce(r, t);
 }
+
+#endif
+#endif

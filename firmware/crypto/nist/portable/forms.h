@@ -1,4 +1,13 @@
-/* The stored form, for the element of portable/backend.h. */
+/* Between the portable element and the stored form. */
+#ifndef CB_NIST_PORTABLE_FORMS_H
+#define CB_NIST_PORTABLE_FORMS_H
+
+#include "../../common/constant_time.h"
+#include "../../common/unroll.h"
+#include "../../common/wipe.h"
+#include "../backend_api.h"
+
+#ifndef CB_NIST_HAS_ELEMENT
 
 void field_load(element *r, const uint32_t stored[LIMBS])
 {
@@ -16,7 +25,7 @@ CB_NOINLINE void field_store(uint32_t stored[LIMBS], const element *a)
         stored[i] = cb_opaque(a->limb[i]);
 }
 
-#else
+#elif defined(CURVE_P521)
 
 /* a - q p = a + q - q 2^521. With t the part of a from bit 521 up, a - t p is below 2 p, so q is t
  * or t + 1: it is that part of a + t + 1. */
@@ -37,4 +46,7 @@ CB_NOINLINE void field_store(uint32_t stored[LIMBS], const element *a)
     stored[LIMBS - 1] &= 0x1FFu; /* this drops q 2^521 */
 }
 
+#endif
+
+#endif
 #endif

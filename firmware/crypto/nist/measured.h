@@ -1,4 +1,10 @@
-/* What the manifests name in order to time field and point operations. Numbers are below p. */
+/* What the collector needs in order to time field and point operations. Numbers are below p. */
+#ifndef CB_NIST_MEASURED_H
+#define CB_NIST_MEASURED_H
+
+#include "backend_api.h"
+#include "integers.h"
+#include "points.h"
 
 void GLOBAL(field_decode)(element *r, const uint8_t bytes[BYTES])
 {
@@ -38,3 +44,5 @@ void GLOBAL(point_double_once)(jacobian *p)
 {
     point_double(p, 1);
 }
+
+#endif

@@ -1,5 +1,13 @@
-/* Table scans in C, for the element of portable/backend.h. */
+/* Table scans in C, for the portable element. */
+#ifndef CB_NIST_PORTABLE_SELECT_H
+#define CB_NIST_PORTABLE_SELECT_H
 
+#include "../../common/constant_time.h"
+#include "../../common/unroll.h"
+#include "../../common/wipe.h"
+#include "../backend_api.h"
+
+#ifndef CB_NIST_HAS_SELECT
 CB_NOINLINE void select_affine(affine *r, const affine table[ENTRIES], uint32_t index,
                                uint32_t negate)
 {
@@ -25,9 +33,14 @@ CB_NOINLINE void select_affine(affine *r, const affine table[ENTRIES], uint32_t 
     for (int i = 0; i < LIMBS; i++)
         r->y.limb[i] ^= (r->y.limb[i] ^ negative.limb[i]) & flip;
 }
+#endif
 
+#ifndef CB_NIST_HAS_ELEMENT
 /* A stored point has the same words as an affine one. */
 void select_stored(affine *r, const stored_point table[ENTRIES], uint32_t index, uint32_t negate)
 {
     select_affine(r, (const affine *)table, index, negate);
 }
+#endif
+
+#endif

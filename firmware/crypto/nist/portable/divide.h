@@ -1,4 +1,12 @@
 /* Division with the portable kernels. */
+#ifndef CB_NIST_PORTABLE_DIVIDE_H
+#define CB_NIST_PORTABLE_DIVIDE_H
+
+#include "../../common/divsteps.h"
+#include "../../common/wipe.h"
+#include "../backend_api.h"
+
+#ifndef CB_NIST_HAS_DIVIDE
 
 static CB_NOINLINE void apply(int32_t *pair, const cb_transition *matrix)
 {
@@ -20,3 +28,6 @@ CB_NOINLINE void divide(uint32_t r[LIMBS], const uint32_t numerator[LIMBS],
     cb_divide(r, numerator, denominator, modulus, work, kernels, BITS, CB_LIMBS30(BITS),
               CB_DIVSTEP_ROUNDS(BITS));
 }
+
+#endif
+#endif

@@ -1,4 +1,9 @@
 /* Sums, and the stored form. Right shifts of negative numbers round down, as in GCC and Clang. */
+#ifndef CB_NIST_NEON_DUAL_FIELD_H
+#define CB_NIST_NEON_DUAL_FIELD_H
+
+#include "../../common/limbs.h"
+#include "../backend_api.h"
 
 #define TOP      (RADIX_LIMBS - 1)
 #define TOP_BITS (BITS - RADIX_BITS * TOP)
@@ -100,3 +105,5 @@ void field_store(uint32_t stored[LIMBS], const element *a)
         stored[word] = (uint32_t)sum;
     cb_add_masked(stored, stored, prime, cb_opaque((uint32_t)sum), LIMBS);
 }
+
+#endif

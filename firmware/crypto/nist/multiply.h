@@ -6,7 +6,17 @@
  * is then a nonzero integer; while those are below n in size they are not 0 mod n either. That
  * holds up to the last addition, whose sum is k. Only there can the points be equal, and add_last
  * allows for it. docs/nist.md has the bounds.
+ *
+ * Arguments do not overlap. Scalars and points are secret; counts, widths and positions are public.
  */
+#ifndef CB_NIST_MULTIPLY_H
+#define CB_NIST_MULTIPLY_H
+
+#include "../common/constant_time.h"
+#include "../common/wipe.h"
+#include "backend_api.h"
+#include "integers.h"
+#include "points.h"
 
 /* Bit i of `signs` is 1 for +2^i and 0 for -2^i. Bits beyond the last term are never read. */
 typedef uint32_t sign_string[LIMBS + 1];
@@ -157,3 +167,5 @@ static CB_NOINLINE void multiply_base(jacobian *r, const uint32_t k[LIMBS])
             point_double_compact(r, 1);
     }
 }
+
+#endif

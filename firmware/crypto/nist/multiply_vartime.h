@@ -1,4 +1,15 @@
-/* Multiplication by public scalars, with sliding-window NAFs. */
+/* Multiplication by public scalars, with sliding-window NAFs. Nothing here is secret. */
+#ifndef CB_NIST_MULTIPLY_VARTIME_H
+#define CB_NIST_MULTIPLY_VARTIME_H
+
+#include <curvebench/nist.h>
+
+#include "../common/wipe.h"
+#include "../common/wnaf.h"
+#include "backend_api.h"
+#include "integers.h"
+#include "multiply.h"
+#include "points.h"
 
 #define POINT_WINDOW 5
 
@@ -79,3 +90,5 @@ int GLOBAL(mul_vartime)(uint8_t result[POINT_BYTES], const uint8_t k[BYTES],
     write_point(result, &product.point.x, &product.point.y);
     return 0;
 }
+
+#endif

@@ -1,4 +1,12 @@
 /* Table scans, four words at a time. */
+#ifndef CB_NIST_NEON_DUAL_SELECT_H
+#define CB_NIST_NEON_DUAL_SELECT_H
+
+#include <arm_neon.h>
+
+#include "../../common/constant_time.h"
+#include "../../common/unroll.h"
+#include "../backend_api.h"
 
 /* r = entry `index` of a table with `words` words in each. The last vector may overlap the one
  * before it. */
@@ -51,3 +59,5 @@ void select_stored(affine *r, const stored_point table[ENTRIES], uint32_t index,
     field_load(&r->y, entry.y);
     negate_if(&r->y, negate);
 }
+
+#endif

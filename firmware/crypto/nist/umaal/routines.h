@@ -1,17 +1,14 @@
-/* The C around the assembly. The small build scans its tables and divides in portable C. */
-#include "../portable/forms.inc"
-#include "../portable/pair.inc"
+/* Division over the kernels in the assembly, which common/divsteps.h describes. */
+#include "../../common/divsteps.h"
+#include "../../common/wipe.h"
+#include "../backend_api.h"
 
-#ifdef CB_SMALL
-#include "../portable/divide.inc"
-#include "../portable/select.inc"
-#else
+/* These come before it only to set where the code lies: see library.h. */
+#include "../portable/forms.h"
+#include "../portable/point.h"
 
-/* A stored point has the same words as an affine one. */
-void select_stored(affine *r, const stored_point table[ENTRIES], uint32_t index, uint32_t negate)
-{
-    select_affine(r, (const affine *)table, index, negate);
-}
+#ifdef CB_NIST_HAS_DIVIDE
+#include "../portable/select.h"
 
 int32_t cb_nist_divsteps(cb_transition *matrix, int32_t zeta, uint32_t f, uint32_t g);
 void GLOBAL(divsteps_apply)(int32_t *pair, const cb_transition *matrix);
