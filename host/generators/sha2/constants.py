@@ -27,7 +27,8 @@ def _array(qualifiers: str, name: str, degree: int, bits: int, count: int, skip:
 def _header(name: str, bits: int, rounds: int) -> str:
     return "\n".join(
         [
-            f"/* Definitions, for {name}.c alone to include. */\n/* clang-format off */\n",
+            f"/* Definitions, for {name}.c alone to include. */",
+            "#include <stdint.h>\n\n/* clang-format off */\n",
             _array("static const", f"{name}_initial", 2, bits, 8),
             *([_array("static const", "sha384_initial", 2, bits, 8, skip=8)] if bits == 64 else []),
             _array("const", f"cb_{name}_round_constants", 3, bits, rounds),

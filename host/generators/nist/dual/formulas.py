@@ -134,7 +134,7 @@ def header() -> str:
     lines = ["/* The limbs of each curve's elements. backend.h explains them. */"]
     for index, radix in enumerate(RADICES):
         lines += [
-            f"\n#{'el' * bool(index)}if BITS == {radix.p.bit_length()}",
+            f"\n#{'el' * bool(index)}if defined(CURVE_{radix.name.upper()})",
             f"#define RADIX_BITS  {radix.bits}",
             f"#define RADIX_LIMBS {radix.count}",
             f"#define RADIX_PRIME {{{', '.join(map(str, radix.prime))}}}",
