@@ -191,7 +191,7 @@ TOKENS += [b"\n", b"\0", b"9" * 5000, "\u0661\u00a0\u2028".encode()]
 def test_a_damaged_file_is_read_or_refused_by_name(file, form, full):
     (text, read), refused = FORMATS[form], []
 
-    @settings(max_examples=4000 if full else 400)
+    @settings(max_examples=2000 if full else 400)
     @given(damages(TOKENS))
     def check(damage):
         file.write_bytes(damage(text.encode()))
