@@ -39,6 +39,23 @@ jobs:
       - run: .venv/bin/curvebench ct --board teensy32 --only x25519.shared
       - run: .venv/bin/python -m pytest tests/host/manifests/test_readers.py tests/host/results/test_results.py tests/host/report/test_tables.py
 
+  # The tables of the recorded runs, in the formats that are not committed.
+  tables:
+    runs-on: ubuntu-latest
+    timeout-minutes: 10
+    steps:
+      - uses: actions/checkout@v5
+      - run: make tables
+      - uses: actions/upload-artifact@v4
+        with:
+          name: tables
+          if-no-files-found: error
+          path: |
+            results/report.html
+            results/sources.bib
+            results/tables.csv
+            results/tables.tex
+
   boards:
     runs-on: ubuntu-latest
     outputs:

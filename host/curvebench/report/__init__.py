@@ -3,7 +3,8 @@
 `figures` sorts rows into groups that may be compared, and `published` reads the quoted figures.
 `listing`, `summary`, `standings`, `credits` and `papers` make tables of those, in plain text.
 `terminal`, `markdown`, `latex`, `bibtex`, `spreadsheet`, `page` and `plots` each write one format,
-and do all of its escaping. `formats` joins the two halves, and `derived` keeps results/ current.
+and do all of its escaping. `formats` joins the two halves. `overview` shares the tables out
+among the Markdown pages of results/, and `derived` keeps that directory current.
 
 The output depends on the input files alone: no clock, no path, and no board or manifest is read.
 """

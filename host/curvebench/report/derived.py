@@ -6,22 +6,20 @@ from pathlib import Path
 from curvebench import console
 from curvebench.errors import CheckError, UsageError
 from curvebench.files import read_text, write_atomically
-from curvebench.report import markdown
+from curvebench.report import markdown, overview
 from curvebench.report.formats import FORMATS, Contents, read_groups
 from curvebench.report.published import read_published
 from curvebench.report.standings import headline
 
 PUBLISHED = "published.csv"
-_PLOTS = "plots"
-_FILES = {"csv": "tables.csv", "tex": "tables.tex", "html": "report.html", "bib": "sources.bib"}
+# Git ignores these, so a clone lacks them.
+_UNCOMMITTED = {
+    "csv": "tables.csv",
+    "tex": "tables.tex",
+    "html": "report.html",
+    "bib": "sources.bib",
+}
 _HEADLINE = re.compile(r"(?<=^<!-- headline -->\n).*?(?=^<!-- /headline -->$)", re.M | re.S)
-_INTRODUCTION = """# Results
-
-`make tables` writes this page from the runs beside it; [docs/results.md](../docs/results.md) says
-how to read it. The same figures are in [HTML](report.html), [CSV](tables.csv) and
-[LaTeX](tables.tex), with [BibTeX entries](sources.bib).
-
-"""
 
 
 def recorded_runs(directory: Path) -> list[Path]:
@@ -52,23 +50,25 @@ def _derive(directory: Path, readme: Path | None) -> dict[Path, str]:
             )
     contents = Contents(groups, read_published(directory / PUBLISHED))
     plots = contents.plots()
-    pictures = [
-        f"\n![{markdown.escape(each.caption)}]({_PLOTS}/{each.name}.svg)\n" for each in plots
-    ]
-    gallery = "".join(["\n## Plots\n", *pictures]) if plots else ""
-    files = {directory / "README.md": _INTRODUCTION + FORMATS["md"](contents) + gallery}
-    files |= {directory / name: FORMATS[form](contents) for form, name in _FILES.items()}
-    files |= {directory / _PLOTS / f"{plot.name}.svg": plot.svg for plot in plots}
+    texts = overview.pages(groups, contents.sections(), plots)
+    texts |= {name: FORMATS[form](contents) for form, name in _UNCOMMITTED.items()}
+    texts |= {f"{overview.PLOTS}/{plot.name}.svg": plot.svg for plot in plots}
+    files = {directory / name: text for name, text in texts.items()}
     return files | ({readme: _with_headline(readme, contents)} if readme else {})
 
 
 def refresh(directory: Path, readme: Path | None, check: bool) -> None:
     files = _derive(directory, readme)
     stale = [p for p, text in files.items() if not p.is_file() or p.read_bytes() != text.encode()]
-    orphans = sorted(set((directory / _PLOTS).glob("*.svg")) - set(files))
-    if check and (stale or orphans):
-        names = [f"    {path}" for path in stale + orphans]
-        raise CheckError("\n".join(["these are stale; `make tables` writes them again:", *names]))
+    found = {*directory.glob(f"{overview.PLOTS}/*.svg"), *directory.glob(f"{overview.CORES}/*.md")}
+    orphans = sorted(found - set(files))
+    if check:
+        optional = [directory / name for name in _UNCOMMITTED.values()]
+        if names := [f"    {p}" for p in stale + orphans if p.exists() or p not in optional]:
+            raise CheckError(
+                "\n".join(["these are stale; `make tables` writes them again:", *names])
+            )
+        return
     for path in stale:
         write_atomically(path, files[path])
         console.note(f"Wrote {path}")

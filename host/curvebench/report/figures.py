@@ -101,8 +101,13 @@ class Group:
         known = conditions.source == "model" and not conditions.wait_states
         return conditions.model_error_percent if known else None
 
+    @property
+    def core(self) -> str:
+        """Without the F that stands for an FPU."""
+        return self.conditions.core.removesuffix("F")
+
     def runs_on(self, core: str) -> bool:
-        return self.conditions.core.removesuffix("F") == core.removesuffix("F")
+        return self.core == core.removesuffix("F")
 
     @cached_property
     def _by_operation(self) -> dict[str, list[Figure]]:

@@ -91,7 +91,7 @@ def headline(groups: Sequence[Group]) -> Table:
         conditions = group.conditions
         fit = conditions.source != "emulator" and not conditions.wait_states
         if fit and any(figure.ours for figure in group.figures):
-            by_core.setdefault(conditions.core.removesuffix("F"), group)
+            by_core.setdefault(group.core, group)
     chosen = list(by_core.values())
     ops = [op for op in of_tier(Tier.HEADLINE) if any(group.of(op) for group in chosen)]
     columns = [words("Operation", ops)]

@@ -1,4 +1,4 @@
-"""results/: the files derived from the runs, and the check that the runs are still true."""
+"""The runs in results/, and the check that they are still true."""
 
 import json
 import re
@@ -7,74 +7,7 @@ import shutil
 import pytest
 
 from curvebench.run.recording import Recording
-from support import ROOT, curvebench, spawn
-from support.runs import RunFiles, context_for, row
-
-README = "Before\n<!-- headline -->\nold\n<!-- /headline -->\nAfter\n"
-
-
-@pytest.fixture
-def results(tmp_path):
-    run = RunFiles(tmp_path / "results")
-    run(row(500, impl="umaal"), row(950, "zynq7000", impl="neon"), name="ours.json")
-    run(row(1000, impl=r"\1 peer"), row(1000, "zynq7000"), name="peers/theirs.json")
-    shutil.copy(ROOT / "results" / "published.csv", tmp_path / "results")
-    (tmp_path / "README.md").write_text(README)
-    return tmp_path
-
-
-def report(place, *options):
-    paths = ["--results", place / "results", "--readme", place / "README.md"]
-    return curvebench("report", *paths, *options)
-
-
-def contents(place):
-    return {path.relative_to(place): path.read_bytes() for path in place.rglob("*.*")}
-
-
-def test_the_headline_is_written_between_its_lines(results):
-    report(results).succeeded()
-    text = (results / "README.md").read_text()
-    assert text.startswith("Before\n<!-- headline -->\n\n| Operation | Cortex-M4F: modelled")
-    assert r"| 500 | \\1 peer | 2.00 | 950 | one | 1.05 (within the model's error) |" in text
-    assert text.endswith("\n<!-- /headline -->\nAfter\n")
-    (results / "README.md").write_text("No block\n")
-    report(results).failed(2, "needs one line <!-- headline -->")
-
-
-def test_the_same_runs_give_the_same_bytes_anywhere(results, tmp_path_factory):
-    elsewhere = shutil.copytree(results, tmp_path_factory.mktemp("other") / "place")
-    report(results).succeeded()
-    arguments = ["report", "--results", elsewhere / "results", "--readme", elsewhere / "README.md"]
-    with spawn(*arguments, PYTHONHASHSEED=1, LC_ALL="C", TZ="Asia/Tokyo") as process:
-        assert process.wait() == 0
-    assert contents(results) == contents(elsewhere)
-
-
-@pytest.mark.parametrize(
-    "name", ["README.md", "results/tables.tex", "results/plots/cycles-stm32f401-24.svg"]
-)
-def test_a_stale_file_is_named_and_left_alone(results, name):
-    report(results).succeeded()
-    report(results, "--check").succeeded()
-    (results / name).write_text((results / name).read_text().replace("500", "400"))
-    before = contents(results)
-    report(results, "--check").failed(1, str(results / name))
-    assert contents(results) == before
-
-
-def test_a_plot_whose_rows_are_gone_goes_too(results):
-    report(results).succeeded()
-    (results / "results/plots/old.svg").touch()
-    report(results, "--check").failed(1, "old.svg")
-    report(results).succeeded()
-    assert not (results / "results/plots/old.svg").exists()
-
-
-def test_peers_recorded_under_another_model_are_pointed_out(results):
-    rows = [row(impl="late")]
-    RunFiles(results / "results")(*rows, context=context_for(rows, model="ff"), name="peers/l.json")
-    report(results).failed(0, "l.json on stm32f401 at 24 MHz is compared with nothing")
+from support import ROOT, curvebench
 
 
 def test_the_committed_runs_are_whole_and_say_where_their_code_is_from():

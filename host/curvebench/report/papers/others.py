@@ -13,13 +13,12 @@ TITLE = "Published cycle counts"
 def tables(groups: Sequence[Group], quotations: Sequence[Quotation]) -> Iterator[Table]:
     done: set[str] = set()
     for group in groups:
-        core = group.conditions.core.removesuffix("F")
         quoted = [q for q in quotations if q.unit == "cycles" and group.runs_on(q.core)]
         quoted.sort(key=lambda quotation: (in_catalogue_order(quotation.op), quotation.value))
         ours = [fastest(f for f in group.of(q.op) if f.ours and f.plain) for q in quoted]
-        if core in done or group.conditions.wait_states or not any(ours):
+        if group.core in done or group.conditions.wait_states or not any(ours):
             continue
-        done.add(core)
+        done.add(group.core)
         columns = [
             words("Operation", (quotation.op for quotation in quoted)),
             words("Work", (quotation.work for quotation in quoted)),
@@ -29,7 +28,7 @@ def tables(groups: Sequence[Group], quotations: Sequence[Quotation]) -> Iterator
             words("Source", map(published.reference, quoted)),
             words("Note", (quotation.note for quotation in quoted)),
         ]
-        caption = f"Cycle counts that others have published for the {core}"
+        caption = f"Cycle counts that others have published for the {group.core}"
         warning = (
             "Quoted figures come from other chips, compilers and interfaces, so they are not like "
             "for like with ours."
