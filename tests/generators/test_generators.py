@@ -6,14 +6,15 @@ import sys
 
 import pytest
 
+from generators.asm.instruction import FRAME
+from generators.compile.scalar.program import ScalarProgram, words_at
+from generators.compile.scalar.spill import spill
 from generators.curve25519.field import F25519
-from generators.thumb.program import Place, Program, words_at
-from generators.thumb.spill import spill
 from support import ROOT
 
 
 def test_a_store_over_a_needed_word_is_refused():
-    program = Program(pointers_may_alias=True)
+    program = ScalarProgram(pointers_may_alias=True)
     result, (first, second) = program.pointer(0), words_at(program.pointer(1), 2)
     program.store(first, result + 4)
     program.store(second, result)
@@ -26,10 +27,10 @@ def test_a_store_over_a_needed_word_is_refused():
     [(lambda order: order[1:], "each product once"), (lambda order: order[::-1], "never added")],
 )
 def test_a_wrong_order_of_products_is_refused(damage, complaint):
-    field = F25519(Program())
+    field = F25519(ScalarProgram())
     field.square_order = " ".join(damage(field.square_order.split()))
     with pytest.raises(ValueError, match=complaint):
-        field.sqr(field.at(Place(None, 0)))
+        field.sqr(field.at(FRAME))
 
 
 def test_a_stale_file_is_noticed(tmp_path):

@@ -8,12 +8,13 @@ import pytest
 
 from curvebench.build.elf import Elf
 from curvebench.manifests.boards import find_board
-from generators.neon.bounds import BoundsError, Range, exactly, signed, unsigned
-from generators.neon.listing import PREAMBLE, Function, compiled, timed_lines
-from generators.neon.program import Program
-from generators.neon.steps import FRAME, Place
-from generators.neon.timing import cycles
-from generators.neon.vectors import join
+from generators.asm.instruction import FRAME, Place
+from generators.compile.vector.bounds import BoundsError, Range, exactly, signed, unsigned
+from generators.compile.vector.function import VectorFunction, allocated
+from generators.compile.vector.program import VectorProgram
+from generators.compile.vector.vectors import join
+from generators.isa.neon32 import PREAMBLE
+from generators.timing.cortex_a9_neon import Pipeline, cycles
 from support.machine import CODE, Machine
 
 WORDS = 96
@@ -43,9 +44,9 @@ def accumulate(p, terms):
     ],
 )
 def test_the_first_value_past_a_bound_is_refused(formula, limit):
-    formula(Program(), limit)
+    formula(VectorProgram(), limit)
     with pytest.raises(BoundsError):
-        formula(Program(), limit + 1)
+        formula(VectorProgram(), limit + 1)
 
 
 def random_step(p, random, pool):
@@ -81,7 +82,7 @@ def random_step(p, random, pool):
 
 
 def exchange(function, random, handed):
-    p, after = Program(), {}
+    p, after = VectorProgram(), {}
     for kind in "dq":
         names = [name for name in handed if name[0] == kind]
         for old, new in zip(names, random.sample(names, len(names)), strict=True):
@@ -96,10 +97,10 @@ def random_function(seed):
     random = Random(seed)
     memory = [random.getrandbits(32) for _ in range(WORDS)]
     before, handed = list(memory), {}
-    function = Function(f"f{seed}", "", cursors=("r12", "r3", "lr")[: 1 + seed % 3])
+    function = VectorFunction(f"f{seed}", "", cursors=("r12", "r3", "lr")[: 1 + seed % 3])
     place = Place("r0", 0, (16, 8, 4, 1)[seed % 4])
     for names in (random.sample(["q0", "q1", "d4", "d5", "q7", "q9", "d31"], 5), []):
-        p = Program()
+        p = VectorProgram()
 
         def transfer(value=None, p=p):
             at = 2 * random.randrange(WORDS // 2 - 1)
@@ -138,12 +139,12 @@ def test_random_programs_compute_what_their_ranges_say(tmp_path):
 
 
 def test_independent_chains_hide_each_others_latency():
-    p = Program()
+    p = VectorProgram()
     for register in ("q0", "q1", "q2"):
         value = p.argument(register, [signed(32)] * 4)
         for _ in range(10):
             value = p.shr(value, 1)
         p.result(register, value, value.lanes)
-    steps, _ = compiled(p)
+    steps, _ = allocated(p, 0)
     assert (cycles(p.steps), cycles(steps)) == (84, 30)
-    assert [cycle for cycle, _ in timed_lines(steps)] == list(range(30))
+    assert [*map(Pipeline().issue, steps)] == list(range(30))

@@ -7,12 +7,12 @@ import pytest
 
 from curvebench.build.elf import Elf
 from curvebench.manifests.boards import find_board
-from generators.neon.bounds import unsigned
-from generators.neon.listing import PREAMBLE
-from generators.neon.program import Program
-from generators.neon.steps import FRAME, Place
-from generators.neon.weave import function_of, woven
-from generators.thumb import program as thumb
+from generators.asm.instruction import FRAME, Place, Word
+from generators.compile.scalar.program import ScalarProgram, words_at
+from generators.compile.vector.bounds import unsigned
+from generators.compile.vector.program import VectorProgram
+from generators.compile.weave import function_of, woven
+from generators.isa.neon32 import PREAMBLE
 from support.machine import CODE, Machine
 
 THERE, BACK, BUFFER = 0, 8, Place("r11")
@@ -21,7 +21,7 @@ LANES = [unsigned(16)] * 2
 
 def round_trip():
     """NEON doubles two words eight times, the core adds 20 and 40, and NEON adds both results."""
-    vector, core = Program(), thumb.Program()
+    vector, core = VectorProgram(), ScalarProgram()
     value = vector.load(BUFFER, [unsigned(4)] * 2)
     for _ in range(8):
         value = vector.add(value, value)
@@ -30,10 +30,10 @@ def round_trip():
         value = vector.rev(value)
     value = vector.add(value, vector.load(FRAME + BACK, LANES))
     vector.store(BUFFER, value, [unsigned(17)] * 2)
-    for lane, word in enumerate(thumb.words_at(thumb.Place(None, THERE), 2)):
+    for lane, word in enumerate(words_at(FRAME + THERE, 2)):
         for _ in range(20):
             word = core.op("add", word, suffix=f"#{1 + lane}")
-        core.store(word, thumb.Place(None, BACK + 4 * lane))
+        core.store(word, FRAME + BACK + 4 * lane)
     return vector, core
 
 
@@ -61,23 +61,23 @@ def test_an_undeclared_handover_is_refused():
 
 
 def test_a_deadlock_is_refused():
-    vector, core = Program(), thumb.Program()
+    vector, core = VectorProgram(), ScalarProgram()
     vector.store(FRAME + THERE, vector.load(FRAME + BACK, LANES), LANES)
-    core.store(thumb.Word(home=thumb.Place(None, THERE)), thumb.Place(None, BACK))
+    core.store(Word(home=FRAME + THERE), FRAME + BACK)
     with pytest.raises(ValueError, match="each unit waits"):
         woven(vector, core, 16, vector_first=[THERE], core_first=[BACK])
 
 
 def test_core_stores_hide_in_multiplications():
     def cycles(stores):
-        vector, core = Program(), thumb.Program()
+        vector, core = VectorProgram(), ScalarProgram()
         factor, total = vector.argument("d0", LANES), None
         for _ in range(30):
             total = vector.mlal(total, factor, factor)
         vector.result("q1", total, total.lanes)
         word = core.argument(0)
         for index in range(stores):
-            core.store(word, thumb.Place(None, 4 * index))
+            core.store(word, FRAME + 4 * index)
         return woven(vector, core, 256).cycles
 
     assert cycles(0) == cycles(29) == 60 < cycles(40)

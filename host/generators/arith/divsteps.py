@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from generators.thumb.listing import Function
-from generators.thumb.program import Place, Program, Word, words_at
+from generators.asm.instruction import Place, Word
+from generators.compile.scalar.function import ScalarFunction
+from generators.compile.scalar.program import ScalarProgram, words_at
 
 HALF = 15  # steps whose matrix entries fit 16 bits
 
@@ -17,7 +18,7 @@ class Divsteps(NamedTuple):
     g_row: Word
 
 
-def _step(program: Program, state: Divsteps, last: bool) -> Divsteps:
+def _step(program: ScalarProgram, state: Divsteps, last: bool) -> Divsteps:
     """The last step of thirty has no need of f and g."""
     op, (zeta, f, g, f_row, g_row) = program.op, state
     odd = op("sbfx", g, suffix="#0, #1")
@@ -34,12 +35,12 @@ def _step(program: Program, state: Divsteps, last: bool) -> Divsteps:
 
 
 def take_thirty(
-    program: Program,
+    program: ScalarProgram,
     matrix: Place,
     zeta: Word,
     f: Word,
     g: Word,
-    step: Callable[[Program, Divsteps, bool], Divsteps] = _step,
+    step: Callable[[ScalarProgram, Divsteps, bool], Divsteps] = _step,
 ) -> Word:
     """Stores the matrix and returns zeta.
 
@@ -71,17 +72,17 @@ def take_thirty(
     return zeta
 
 
-def thirty_steps(name: str) -> Function:
-    program = Program()
+def thirty_steps(name: str) -> ScalarFunction:
+    program = ScalarProgram()
     matrix, zeta, f, g = program.pointer(0), *map(program.argument, (1, 2, 3))
-    program.results[take_thirty(program, matrix, zeta, f, g)] = 0
-    function = Function(name, "30 divsteps: see divsteps.h.")
+    program.result(0, take_thirty(program, matrix, zeta, f, g))
+    function = ScalarFunction(name, "30 divsteps: see divsteps.h.")
     function.add(program, registers=11)
     return function
 
 
-def transform(name: str, limbs: int, with_modulus: bool, effort: int) -> Function:
-    program = Program()
+def transform(name: str, limbs: int, with_modulus: bool, effort: int) -> ScalarFunction:
+    program = ScalarProgram()
     op, pair, matrix = program.op, program.pointer(0), words_at(program.pointer(1), 4)
     a, b, four = words_at(pair, limbs), words_at(pair + 4 * limbs, limbs), Word(constant=4)
     modulus = words_at(program.pointer(2), limbs + 1) if with_modulus else []
@@ -105,6 +106,6 @@ def transform(name: str, limbs: int, with_modulus: bool, effort: int) -> Functio
     for row in range(2):
         program.store(op("lsl", carries[row], suffix="#2"), pair + 4 * (limbs * row + limbs - 1))
 
-    function = Function(name, "A matrix times a pair, over 2^30: see divsteps.h.")
+    function = ScalarFunction(name, "A matrix times a pair, over 2^30: see divsteps.h.")
     function.add(program, effort=effort)
     return function

@@ -7,19 +7,20 @@ A point is X, Y, Z, and two factors E and H of T. A table entry is (y + x) / 2, 
 from collections.abc import Callable, Sequence
 
 from generators.arith.routines import Field
-from generators.thumb.listing import Function
-from generators.thumb.program import Place, Program, Word
+from generators.asm.instruction import FRAME, Place, Word
+from generators.compile.scalar.function import ScalarFunction
+from generators.compile.scalar.program import ScalarProgram
 
 X, Y, Z, E, H = range(0, 160, 32)
 SUM, DIFFERENCE, PRODUCT = range(0, 96, 32)
 ENTRY_BYTES = 96
 
 
-def double(kind: type[Field], name: str) -> Function:
-    function = Function(name, "p = [2^count] p", local_bytes=8)
+def double(kind: type[Field], name: str) -> ScalarFunction:
+    function = ScalarFunction(name, "p = [2^count] p", local_bytes=8)
     function.lines("strd    r0, r1, [sp]")
-    program = Program()
-    field, point = kind(program), Place(Word(home=Place(None, 0)), 0)
+    program = ScalarProgram()
+    field, point = kind(program), Place(Word(home=FRAME))
     x, y, z = (field.at(point + offset) for offset in (X, Y, Z))
 
     program.comment("(X + Y)^2")
@@ -43,12 +44,12 @@ def double(kind: type[Field], name: str) -> Function:
     program.comment("X = E F")
     field.store(point + X, field.mul(e, f))
 
-    function.repeat(program, count=Place(None, 4))
+    function.repeat(program, count=FRAME + 4)
     return function
 
 
-def add(kind: type[Field], name: str) -> Function:
-    program = Program()
+def add(kind: type[Field], name: str) -> ScalarFunction:
+    program = ScalarProgram()
     field, point, entry = kind(program), program.pointer(0), program.pointer(1)
 
     program.comment("T = E H")
@@ -74,19 +75,19 @@ def add(kind: type[Field], name: str) -> Function:
     program.comment("Y = G H")
     field.store(point + Y, field.mul(g, h))
 
-    function = Function(name, "p = p + q")
+    function = ScalarFunction(name, "p = p + q")
     function.add(program)
     return function
 
 
 def select(
-    name: str, entries: int, negate_limb: Callable[[Program, Word, int, Word], Word]
-) -> Function:
+    name: str, entries: int, negate_limb: Callable[[ScalarProgram, Word, int, Word], Word]
+) -> ScalarFunction:
     """SEL picks within each pair of entries, and multipliers of 0 and 1 pick among the pairs.
 
     `negate_limb` gets each limb of the product, its index, and a mask that is set for negation.
     """
-    program = Program()
+    program = ScalarProgram()
     op, result, table = program.op, program.pointer(0), program.pointer(1)
     negate = program.argument(3)
     picks: Sequence[Word] = []
@@ -118,6 +119,6 @@ def select(
         offset = PRODUCT + 4 * limb
         program.store(negate_limb(program, scan(offset), limb, mask), result + offset)
 
-    function = Function(name, f"r = +-table[index], reading all {entries} entries")
+    function = ScalarFunction(name, f"r = +-table[index], reading all {entries} entries")
     function.add(program)
     return function

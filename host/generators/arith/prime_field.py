@@ -10,7 +10,8 @@ from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from string import ascii_lowercase, digits
 
-from generators.thumb.program import Place, Program, Word, words_at
+from generators.asm.instruction import Place, Word
+from generators.compile.scalar.program import ScalarProgram, words_at
 
 _DIGITS = digits + ascii_lowercase
 
@@ -24,7 +25,7 @@ class Element:
 class _Columns:
     """The words of a double-length sum that have yet to be added together, by weight."""
 
-    def __init__(self, program: Program, limbs: int) -> None:
+    def __init__(self, program: ScalarProgram, limbs: int) -> None:
         self._program = program
         self.waiting: list[list[Word]] = [[] for _ in range(2 * limbs)]
 
@@ -68,7 +69,7 @@ class Multiplier(ABC):
     product_order: str
     square_order: str
 
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: ScalarProgram) -> None:
         self.program = program
 
     def at(self, place: Place, bound: int | None = None) -> Element:

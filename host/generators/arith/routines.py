@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from generators.arith.prime_field import Element, PrimeField
-from generators.thumb.assign import REGISTERS
-from generators.thumb.listing import Function
-from generators.thumb.program import Place, Program, Word
+from generators.asm.instruction import FRAME, Place, Word
+from generators.compile.scalar.function import ALL, ScalarFunction
+from generators.compile.scalar.program import ScalarProgram
 
 
 class Field(Protocol):
     """What a prime field and an extension of one both offer."""
 
-    def __init__(self, program: Program) -> None: ...
+    def __init__(self, program: ScalarProgram) -> None: ...
     def at(self, place: Place) -> Element: ...
     def store(self, place: Place, *elements: Element) -> None: ...
     def add(self, a: Element, b: Element, factor: int = 1) -> Element: ...
@@ -34,44 +34,44 @@ class Routine:
     formula: Callable[..., Element | tuple[Element, ...]]  # of the field and the operands
     more_pointers: int
     in_place: int = 0
-    registers: int = len(REGISTERS)  # where fewer will do, fewer need saving
+    registers: int = ALL  # where fewer will do, fewer need saving
 
-    def compile(self, saves_registers: bool = True) -> Function:
-        program = Program(pointers_may_alias=True)
+    def compile(self, saves_registers: bool = True) -> ScalarFunction:
+        program = ScalarProgram(pointers_may_alias=True)
         field, result = self.field(program), program.pointer(0)
         places = [result + 32 * index for index in range(self.in_place)]
         places += [program.pointer(1 + index) for index in range(self.more_pointers)]
         made = self.formula(field, *map(field.at, places))
         field.store(result, *(made if isinstance(made, tuple) else [made]))
         name = self.name if saves_registers else f"{self.name}_unsaved"
-        function = Function(name, self.contract, saves_registers=saves_registers)
-        function.add(program, self.registers if saves_registers else len(REGISTERS))
+        function = ScalarFunction(name, self.contract, saves_registers=saves_registers)
+        function.add(program, self.registers if saves_registers else ALL)
         return function
 
-    def wrapper(self) -> Function:
-        function = Function(self.name, self.contract)
+    def wrapper(self) -> ScalarFunction:
+        function = ScalarFunction(self.name, self.contract)
         function.call_unsaved(f"{self.name}_unsaved")
         return function
 
 
-def repeated_squaring(kind: type[PrimeField], name: str) -> Function:
+def repeated_squaring(kind: type[PrimeField], name: str) -> ScalarFunction:
     """The element stays in registers from one squaring to the next."""
-    result, count = Place(None, 0), Place(None, 4)
-    function = Function(name, "r = a^(2^count), for count >= 1", local_bytes=8)
+    result, count = FRAME, FRAME + 4
+    function = ScalarFunction(name, "r = a^(2^count), for count >= 1", local_bytes=8)
     registers = range(4, 4 + kind.size)
 
-    start = Program()
+    start = ScalarProgram()
     start.store(start.argument(0), result)
     start.store(start.argument(2), count)
-    start.results.update(zip(kind(start).at(start.pointer(1)).limbs, registers, strict=True))
+    start.leave(registers, kind(start).at(start.pointer(1)).limbs)
     function.add(start)
 
-    step = Program()
+    step = ScalarProgram()
     square = kind(step).sqr(Element(list(map(step.argument, registers)), kind.loosest))
-    step.results.update(zip(square.limbs, registers, strict=True))
+    step.leave(registers, square.limbs)
     function.repeat(step, count)
 
-    end = Program()
-    end.store_all(list(map(end.argument, registers)), Place(Word(home=result), 0))
+    end = ScalarProgram()
+    end.store_all(list(map(end.argument, registers)), Place(Word(home=result)))
     function.add(end)
     return function

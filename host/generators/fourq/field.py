@@ -7,7 +7,8 @@ difference is at most the minuend or 2 p.
 from collections.abc import Iterator
 
 from generators.arith.prime_field import Element, PrimeField
-from generators.thumb.program import Place, Program, Word
+from generators.asm.instruction import Place, Word
+from generators.compile.scalar.program import ScalarProgram
 
 P = 2**127 - 1
 
@@ -50,7 +51,7 @@ def _join(real: Element, imaginary: Element) -> Element:
 
 
 class Fp2:
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: ScalarProgram) -> None:
         self._base = Fp(program)
 
     def at(self, place: Place) -> Element:

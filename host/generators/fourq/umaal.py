@@ -2,9 +2,11 @@
 
 from generators.arith import edwards
 from generators.arith.routines import Routine, repeated_squaring
+from generators.asm.instruction import Word
+from generators.compile.scalar.function import ScalarFunction
+from generators.compile.scalar.program import ScalarProgram, words_at
 from generators.fourq.field import Fp, Fp2
-from generators.thumb.listing import PREAMBLE, Function
-from generators.thumb.program import Program, Word, words_at
+from generators.isa.thumb2 import PREAMBLE
 
 DIRECTORY = "firmware/crypto/fourq/umaal"
 
@@ -28,7 +30,7 @@ def field_source() -> str:
     return _HEADER + PREAMBLE + "".join(map(str, functions))
 
 
-def _negate(program: Program, limb: Word, index: int, mask: Word) -> Word:
+def _negate(program: ScalarProgram, limb: Word, index: int, mask: Word) -> Word:
     """A stored component is below p, so p minus it is its 127 bits inverted."""
     return program.op("eor", limb, mask, suffix="lsr #1" if index % 4 == 3 else "")
 
@@ -41,7 +43,7 @@ def point_source() -> str:
 
 def rounding_source() -> str:
     """Half of k at a time stays in registers. Nothing above word 9 is needed, so none is made."""
-    program = Program()
+    program = ScalarProgram()
     k, constant = words_at(program.pointer(1), 8), words_at(program.pointer(2), 7)
     waiting: list[list[Word]] = [[] for _ in range(11)]
     for i, j in ((i, j) for first in (0, 4) for j in range(7) for i in range(first, first + 4)):
@@ -53,7 +55,7 @@ def rounding_source() -> str:
     assert all(len(column) == 1 for column in waiting[:10])
     result = program.pointer(0)
     program.store_all([*waiting[8], *waiting[9]], result)
-    function = Function("cb_fourq_round", "r = (k c >> 256) mod 2^64: see scalar.h")
+    function = ScalarFunction("cb_fourq_round", "r = (k c >> 256) mod 2^64: see scalar.h")
     function.add(program)
     return f"{PREAMBLE}\n#ifndef CB_SMALL{function}#endif\n"
 

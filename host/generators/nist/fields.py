@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 from itertools import chain
 
 from generators.arith.prime_field import Element, Multiplier, strips
+from generators.asm.instruction import Word
 from generators.curve25519.field import F25519
 from generators.nist.curves import P256, P384, P521, Curve
-from generators.thumb.program import Word
 
 ONES = 2**32 - 1
 

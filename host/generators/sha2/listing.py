@@ -1,86 +1,79 @@
-"""The text of one Thumb-2 function, in a fast and a small form."""
+"""A Thumb-2 function whose registers are chosen by hand, in a fast and a small form."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import NamedTuple
+from dataclasses import replace
+
+from generators.asm.function import block_comment, line, section
+from generators.asm.instruction import Instruction
+from generators.asm.program import Program
+from generators.asm.verify import verify
+from generators.isa import thumb2
 
 # Those used here for which the assembler picks a 16-bit encoding if it is not told otherwise.
 _TWO_WIDTHS = {"add", "adds", "b", "beq", "bne", "cmp", "mov", "rev", "sub"}
 _TWO_WIDTHS |= {"ldm", "ldr", "pop", "push", "stm", "str"}
-
-# 16-bit spellings. Of those that gain an S, only LSRS and ADCS touch the carry flag, and neither
-# stands between an ADDS and its ADC.
-_NARROW = {
-    r"(ldr|str) (r[0-7], \[sp, #\d+\])": r"\1 \2",
-    r"adds r[0-7], r[0-7], r[0-7]": r"\g<0>",
-    r"(adc|and|bic|eor) (r[0-7]), \2, (r[0-7])": r"\1s \2, \3",
-    r"lsr (r[0-7], r[0-7], #\d+)": r"lsrs \1",
-    r"add (r\d+), \1, (r\d+)": r"add \1, \2",
-    r"cmp sp, lr": r"\g<0>",
-}
 _FREE_MISALIGNED = 2  # a third 32-bit instruction in a row at 2 mod 4 can cost a cycle
 
 
-class Instruction(NamedTuple):
-    mnemonic: str
-    operands: str
+def _narrow(each: Instruction[str]) -> Instruction[str] | None:
+    """Its 16-bit spelling. Some set flags, and the verifier checks that nothing minds."""
+    name, low = each.mnemonic, thumb2.LOW.issuperset(each.reads + each.writes)
+    in_place = each.writes == each.reads[:1] and not each.suffix
+    if each.place:
+        return each if low and each.place.base == "sp" else None
+    if (name == "adds" and low and not each.suffix) or (name, each.reads) == ("cmp", ["sp", "lr"]):
+        return each
+    if name == "lsr" and low:
+        return replace(each, mnemonic="lsrs")
+    if name in ("adc", "and", "bic", "eor") and low and in_place:
+        return replace(each, mnemonic=f"{name}s", tied=1)
+    return replace(each, tied=1) if name == "add" and in_place and "lr" not in each.reads else None
 
-    def narrow(self) -> "Instruction | None":
-        for pattern, spelling in _NARROW.items():
-            if found := re.fullmatch(pattern, " ".join(self)):
-                return Instruction(*found.expand(spelling).split(" ", 1))
-        return None
 
-    def wide(self) -> "Instruction":
-        # These addresses have no narrow form, and Clang refuses the suffix with some of them.
-        if self.mnemonic not in _TWO_WIDTHS or "#-" in self.operands or "], " in self.operands:
-            return self
-        return self._replace(mnemonic=f"{self.mnemonic}.w")
-
-    def __str__(self) -> str:
-        return f"    {self.mnemonic:<8}{self.operands}"
+def _text(each: Instruction[str], wide: bool) -> str:
+    operands = ", ".join(filter(None, thumb2.operands(each)))
+    # These addresses have no narrow form, and Clang refuses the suffix with some of them.
+    wide = wide and each.mnemonic in _TWO_WIDTHS and "#-" not in operands and "], " not in operands
+    return line(each.mnemonic + ".w" * wide, operands, column=8)
 
 
 class Listing:
     def __init__(self, small: bool) -> None:
         self.small = small
-        self._items: list[Instruction | str] = []
+        self._code: list[Instruction[str]] = []
+        self._above: list[list[str]] = [[]]  # the labels and notes above each instruction
 
     def __call__(self, mnemonic: str, *operands: str) -> None:
-        self._items.append(Instruction(mnemonic, ", ".join(operands)))
+        self._code.append(thumb2.parse(f"{mnemonic} {', '.join(operands)}"))
+        self._above.append([])
 
     def note(self, text: str) -> None:
-        self._items.append(f"\n    /* {text} */")
+        self._above[-1].append(f"\n    /* {text} */")
 
     def label(self, name: str) -> None:
-        self._items.append(f"{name}:")
+        self._above[-1].append(f"{name}:")
 
     def _narrow_pairs(self) -> set[int]:
         """Short code waits less for slow flash, but only pairs keep the rest on word addresses."""
         paired: set[int] = set()
-        waiting, between = None, 0
-        for index, item in enumerate(self._items):
-            if isinstance(item, str):
-                waiting = None if item.endswith(":") else waiting
-            elif not item.narrow():
-                between += 1
-            elif waiting is not None and between <= _FREE_MISALIGNED:
-                paired |= {waiting, index}
+        waiting = None
+        for at, each in enumerate(self._code):
+            if any(text.endswith(":") for text in self._above[at]):
                 waiting = None
-            else:
-                waiting, between = index, 0
+            if _narrow(each) and waiting is not None and at - waiting - 1 <= _FREE_MISALIGNED:
+                paired |= {waiting, at}
+                waiting = None
+            elif _narrow(each):
+                waiting = at
         return paired
 
     def lines(self) -> Iterator[str]:
-        paired = self._narrow_pairs()
-        for index, item in enumerate(self._items):
-            if isinstance(item, str):
-                yield item
-            elif self.small or index in paired:
-                yield str(item.narrow() or item)
-            else:
-                yield str(item.wide())
+        short = range(len(self._code)) if self.small else self._narrow_pairs()
+        code = [(at in short and _narrow(each)) or each for at, each in enumerate(self._code)]
+        verify(code, [Program(self._code)], thumb2.meaning, [*thumb2.REGISTERS, "sp", "pc"])
+        for at, each in enumerate(code):
+            yield from (*self._above[at], _text(each, wide=at not in short))
 
     def address(self, register: str, symbol: str) -> None:
         self("movw", register, f"#:lower16:{symbol}")
@@ -126,23 +119,5 @@ def source_file(name: str, header: str, body: Callable[[Listing], None]) -> str:
     small, fast = Listing(small=True), Listing(small=False)
     body(small)
     body(fast)
-    return "\n".join(
-        [
-            "/*",
-            *(f" * {line}".rstrip() for line in header.strip().split("\n")),
-            " */",
-            "    .syntax unified",
-            "    .thumb",
-            f'    .section .text.{name}, "ax", %progbits',
-            "    .balign 4",
-            f"    .global {name}",
-            f"    .type {name}, %function",
-            f"{name}:",
-            "#ifdef CB_SMALL",
-            *small.lines(),
-            "#else",
-            *fast.lines(),
-            "#endif",
-            f"    .size {name}, . - {name}\n",
-        ]
-    )
+    lines = ["#ifdef CB_SMALL", *small.lines(), "#else", *fast.lines(), "#endif"]
+    return block_comment(header.strip()) + thumb2.PREAMBLE + section(name, lines)

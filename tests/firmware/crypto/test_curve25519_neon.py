@@ -5,12 +5,12 @@ from random import Random
 import pytest
 
 from curvebench.families import OPERATIONS
+from generators.asm.instruction import Place
+from generators.compile.vector.bounds import BoundsError
+from generators.compile.vector.program import VectorProgram as Program
 from generators.curve25519.neon import edwards as neon_edwards
 from generators.curve25519.neon import ladder as neon_ladder
 from generators.curve25519.neon.arithmetic import DIFFERENCE, SUM, Field
-from generators.neon.bounds import BoundsError
-from generators.neon.program import Program
-from generators.neon.steps import Place
 from support.builds import Build, machine_for
 from support.curve25519 import BASE, P, add, multiply, torsion
 from support.limbs import pack

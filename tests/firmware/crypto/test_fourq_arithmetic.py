@@ -7,13 +7,13 @@ import pytest
 
 from curvebench.families.fourq.curve import GENERATOR, NEUTRAL, ORDER, Fp2, P, Point
 from curvebench.kat import rsp
+from generators.asm.instruction import FRAME
+from generators.compile.vector.bounds import BoundsError
+from generators.compile.vector.program import VectorProgram as Program
 from generators.fourq.neon import vector_formulas
 from generators.fourq.neon.vector_field import TIGHT, Elements
 from generators.fourq.neon.vector_steps import Call, check
 from generators.fourq.parameters import LAMBDA_PHI, LAMBDA_PSI
-from generators.neon.bounds import BoundsError
-from generators.neon.program import Program
-from generators.neon.steps import FRAME
 from support.builds import Build, each_build, machine_for
 from support.fourq_forms import BOUNDARIES, WORDS, component, form_of
 from support.limbs import edgy, pack, unpack

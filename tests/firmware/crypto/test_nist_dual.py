@@ -5,11 +5,11 @@ from random import Random
 
 import pytest
 
-from generators.neon.bounds import BoundsError, Range
-from generators.nist.dual.armv7 import Armv7
+from generators.compile.vector.bounds import BoundsError, Range
 from generators.nist.dual.kernels import Kernels
 from generators.nist.dual.radix import RADICES
 from generators.nist.dual.routine import Routine
+from generators.nist.dual.target import ARMV7
 from support.builds import Build, machine_for
 from support.machine import Out, Same
 
@@ -138,7 +138,7 @@ def test_the_stored_form_is_the_least_residue(field):
 
 @each_radix
 def test_the_generator_refuses_what_could_overflow(radix):
-    kernels = Kernels(radix, Armv7())
+    kernels = Kernels(radix, ARMV7)
     wide = (Range(-(2**31), 2**31 - 1),) * radix.count
     assert kernels.results((radix.at_rest, radix.at_rest))
     for operands in [[(radix.at_rest, wide)], [(wide, radix.at_rest)] * 2]:

@@ -17,10 +17,10 @@ from copy import copy
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from generators.neon.bounds import Range
-from generators.neon.program import Program
-from generators.neon.steps import Place
-from generators.neon.vectors import Vector, join
+from generators.asm.instruction import Place
+from generators.compile.vector.bounds import Range
+from generators.compile.vector.program import VectorProgram
+from generators.compile.vector.vectors import Vector, join
 
 ELEMENT_BYTES = 40
 WIDTHS = (26, 25) * 5
@@ -99,7 +99,7 @@ class _Multiples:
 
 
 class Field:
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: VectorProgram) -> None:
         self.program = program
 
     # ---- Moving and adding ----

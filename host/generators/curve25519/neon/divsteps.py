@@ -7,16 +7,16 @@ the low limbs, the integer unit takes the next round's divsteps.
 from collections.abc import Iterator, Sequence
 
 from generators.arith.divsteps import Divsteps, take_thirty
+from generators.asm.function import Block
+from generators.asm.instruction import FRAME, Place, Word
+from generators.compile.scalar.program import ScalarProgram
+from generators.compile.vector.bounds import Range, exactly, signed
+from generators.compile.vector.program import VectorProgram
+from generators.compile.vector.vectors import Scalar, Vector
+from generators.compile.weave import function_of, woven
 from generators.curve25519.neon.field import DIRECTORY
-from generators.curve25519.neon.words import frame
 from generators.curve25519.umaal.divsteps import LIMBS
-from generators.neon.bounds import Range, exactly, signed
-from generators.neon.listing import PREAMBLE
-from generators.neon.program import Program
-from generators.neon.steps import FRAME, Place
-from generators.neon.vectors import Scalar, Vector
-from generators.neon.weave import Woven, function_of, woven
-from generators.thumb import program as thumb
+from generators.isa.neon32 import PREAMBLE
 
 LOW_F, LOW_G, MATRIX, CONSTANTS, ZETA, COUNT, LOCAL_BYTES = 0, 8, 16, 32, 48, 52, 56
 STATE = Place("r11")
@@ -30,7 +30,7 @@ _HOMES = [(f"d{14 + index}", _RANGES[index % LIMBS]) for index in range(2 * LIMB
 
 
 def _new_limbs(
-    program: Program, row: Vector, old: Sequence[Vector], constants: Sequence[Scalar]
+    program: VectorProgram, row: Vector, old: Sequence[Vector], constants: Sequence[Scalar]
 ) -> Iterator[Vector]:
     """(row[0] a + row[1] b + m p) / 2^30, where `old` is a and then b."""
     four_over_19, minus_19, top = constants
@@ -50,7 +50,7 @@ def _new_limbs(
     yield program.narrow(total, 30, rounded=True).assume(*_RANGES[-1])
 
 
-def _step(program: thumb.Program, state: Divsteps, last: bool) -> Divsteps:
+def _step(program: ScalarProgram, state: Divsteps, last: bool) -> Divsteps:
     """As the `umaal` back end's, with less latency: no operand is shifted, and g comes first."""
     op, (zeta, f, g, f_row, g_row) = program.op, state
     negative = op("asr", zeta, suffix="#31")
@@ -65,20 +65,20 @@ def _step(program: thumb.Program, state: Divsteps, last: bool) -> Divsteps:
     return Divsteps(zeta, f, g, op("lsl", op("mls", swap, g_row, f_row), suffix="#1"), g_row)
 
 
-def _start() -> Woven:
+def _start() -> Block:
     """The first matrix is that of no change."""
-    vector, core = Program(), thumb.Program()
+    vector, core = VectorProgram(), ScalarProgram()
     for index, (register, ranges) in enumerate(_HOMES):
         vector.result(register, vector.load(STATE + 8 * index, ranges), ranges)
-    core.store(core.argument(1), frame(COUNT))
+    core.store(core.argument(1), FRAME + COUNT)
     for index, value in enumerate((2**30, 0, 0, 2**30, *_CONSTANTS, -1)):
-        core.store(thumb.Word(constant=value % 2**32), frame(MATRIX + 4 * index))
+        core.store(Word(constant=value % 2**32), FRAME + MATRIX + 4 * index)
     return woven(vector, core, LOCAL_BYTES, registers=13)
 
 
-def _round() -> Woven:
+def _round() -> Block:
     """Leaves the count that remains in r0."""
-    vector, core = Program(), thumb.Program()
+    vector, core = VectorProgram(), ScalarProgram()
     old = [vector.argument(*home) for home in _HOMES]
     known = vector.load(FRAME + CONSTANTS, [*map(exactly, _CONSTANTS)])
     constants = [known[lane] for lane in range(3)]
@@ -91,19 +91,19 @@ def _round() -> Woven:
             if i == 0:
                 vector.store(FRAME + (LOW_F, LOW_G)[row], limb, ranges)
 
-    zeta, f, g, count = (thumb.Word(home=frame(at)) for at in (ZETA, LOW_F, LOW_G, COUNT))
+    zeta, f, g, count = (Word(home=FRAME + at) for at in (ZETA, LOW_F, LOW_G, COUNT))
     count = core.op("sub", count, suffix="#1")
-    core.store(count, frame(COUNT))
-    core.store(take_thirty(core, frame(MATRIX), zeta, f, g, _step), frame(ZETA))
-    core.results[count] = 0
+    core.store(count, FRAME + COUNT)
+    core.store(take_thirty(core, FRAME + MATRIX, zeta, f, g, _step), FRAME + ZETA)
+    core.result(0, count)
     return woven(vector, core, LOCAL_BYTES, vector_first=range(CONSTANTS), registers=13)
 
 
-def _finish() -> Woven:
-    vector = Program()
+def _finish() -> Block:
+    vector = VectorProgram()
     for index, (register, ranges) in enumerate(_HOMES[:LIMBS]):
         vector.store(STATE + 8 * index, vector.argument(register, ranges), ranges)
-    return woven(vector, thumb.Program(), LOCAL_BYTES)
+    return woven(vector, ScalarProgram(), LOCAL_BYTES)
 
 
 def source() -> str:

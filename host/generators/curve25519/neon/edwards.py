@@ -4,6 +4,11 @@ The formulas are those of Hisil, Wong, Carter and Dawson. Each has seven product
 takes two pairs and a single one. The integer unit meanwhile takes the other two.
 """
 
+from generators.asm.function import Block
+from generators.asm.instruction import FRAME, Place, Word
+from generators.compile.scalar.program import ScalarProgram
+from generators.compile.vector.program import VectorProgram
+from generators.compile.weave import function_of, woven
 from generators.curve25519.neon.arithmetic import (
     CARRIED,
     DIFFERENCE,
@@ -15,12 +20,8 @@ from generators.curve25519.neon.arithmetic import (
     Pair,
 )
 from generators.curve25519.neon.field import DIRECTORY
-from generators.curve25519.neon.words import Words, WordsOnStack, frame
-from generators.neon.listing import PREAMBLE
-from generators.neon.program import Program
-from generators.neon.steps import FRAME, Place
-from generators.neon.weave import Woven, function_of, woven
-from generators.thumb import program as thumb
+from generators.curve25519.neon.words import Words, WordsOnStack
+from generators.isa.neon32 import PREAMBLE
 
 X, Y, Z, E, H = range(0, 5 * ELEMENT_BYTES, ELEMENT_BYTES)
 Y_PLUS_X, Y_MINUS_X, D_X_Y = range(0, 3 * ELEMENT_BYTES, ELEMENT_BYTES)
@@ -52,16 +53,16 @@ def _store_x_and_y(field: Field, pair: Pair) -> None:
         field.store(POINT + at, coordinate)
 
 
-def _before_doubling() -> Woven:
-    field, words = Field(Program()), Words(thumb.Program())
+def _before_doubling() -> Block:
+    field, words = Field(VectorProgram()), Words(ScalarProgram())
     _keep(field, field.pair(field.load(POINT + X), field.load(POINT + Y)))
-    words.store(frame(Z_WORDS), words.from_limbs(words.program.pointer(0) + Z, CARRIED))
+    words.store(FRAME + Z_WORDS, words.from_limbs(words.program.pointer(0) + Z, CARRIED))
     return woven(field.program, words.program, DOUBLING_BYTES, registers=13)
 
 
-def doubling() -> Woven:
+def doubling() -> Block:
     """X and Y stay in registers, and Z in words. Leaves the count that remains in r0."""
-    field, words = Field(Program()), WordsOnStack(thumb.Program())
+    field, words = Field(VectorProgram()), WordsOnStack(ScalarProgram())
     vector, core, point = field.program, words.program, _kept(field)
 
     vector.comment("G = X^2 - Y^2, H = X^2 + Y^2")
@@ -78,31 +79,31 @@ def doubling() -> Woven:
     _keep(field, field.mul_pair(f_and_g, field.pair(e, h)))
 
     core.comment("F = G + 2 Z^2")
-    zz = words.sqr(words.at(frame(Z_WORDS)))
-    g_words = words.from_limbs(frame(G), DIFFERENCE)
+    zz = words.sqr(words.at(FRAME + Z_WORDS))
+    g_words = words.from_limbs(FRAME + G, DIFFERENCE)
     f = words.add(g_words, zz, 2)
-    words.store_limbs(frame(F), f)
+    words.store_limbs(FRAME + F, f)
     core.comment("Z = F G")
-    words.store(frame(Z_WORDS), words.mul(f, g_words))
-    count = core.op("sub", thumb.Word(home=frame(COUNT)), suffix="#1")
-    core.store(count, frame(COUNT))
-    core.results[count] = 0
+    words.store(FRAME + Z_WORDS, words.mul(f, g_words))
+    count = core.op("sub", Word(home=FRAME + COUNT), suffix="#1")
+    core.store(count, FRAME + COUNT)
+    core.result(0, count)
     return woven(vector, core, DOUBLING_BYTES, vector_first=range(G, LAST_E), core_first=range(G))
 
 
-def _after_doubling() -> Woven:
-    field, words = Field(Program()), Words(thumb.Program())
+def _after_doubling() -> Block:
+    field, words = Field(VectorProgram()), Words(ScalarProgram())
     _store_x_and_y(field, _kept(field))
     field.store(POINT + E, field.shortened(field.load(FRAME + LAST_E, _E_RANGES)))
     field.store(POINT + H, field.load(FRAME + LAST_H, SUM), SUM)
-    z = words.at(frame(Z_WORDS), words.folded_bound(38))  # it is a product
-    words.store_limbs(thumb.Place(thumb.Word(home=frame(POINTER)), Z), z)
+    z = words.at(FRAME + Z_WORDS, words.folded_bound(38))  # it is a product
+    words.store_limbs(Place(Word(home=FRAME + POINTER), Z), z)
     return woven(field.program, words.program, DOUBLING_BYTES, registers=13)
 
 
-def addition() -> Woven:
+def addition() -> Block:
     """C is negated, which makes G a difference: each product needs one as a factor."""
-    field, words = Field(Program()), Words(thumb.Program())
+    field, words = Field(VectorProgram()), Words(ScalarProgram())
     vector, core = field.program, words.program
 
     vector.comment("-T = -E H")
@@ -123,10 +124,10 @@ def addition() -> Woven:
     point, entry = core.pointer(0), core.pointer(1)
     product = words.from_limbs(entry + D_X_Y, DIFFERENCE)
     core.comment("-C = -T d x y")
-    minus_c = words.mul(words.from_limbs(frame(T), CARRIED), product)
-    words.store_limbs(frame(C), minus_c)
+    minus_c = words.mul(words.from_limbs(FRAME + T, CARRIED), product)
+    words.store_limbs(FRAME + C, minus_c)
     core.comment("Z = F G")
-    z = words.from_limbs(frame(OLD_Z), CARRIED)
+    z = words.from_limbs(FRAME + OLD_Z, CARRIED)
     words.store_limbs(point + Z, words.mul(*words.butterfly(z, minus_c)))
     return woven(
         vector,

@@ -3,6 +3,12 @@
 from collections.abc import Callable
 
 from generators.arith.prime_field import Element
+from generators.asm.instruction import FRAME, Place, Word
+from generators.compile.scalar.program import ScalarProgram
+from generators.compile.vector.bounds import exactly
+from generators.compile.vector.function import VectorFunction
+from generators.compile.vector.program import VectorProgram
+from generators.compile.weave import function_of, woven
 from generators.curve25519.neon.arithmetic import (
     DIFFERENCE,
     SUM_OR_DIFFERENCE,
@@ -10,14 +16,9 @@ from generators.curve25519.neon.arithmetic import (
     Limbs,
     Row,
 )
-from generators.curve25519.neon.words import WordsOnStack, frame
+from generators.curve25519.neon.words import WordsOnStack
 from generators.curve25519.umaal.field import A24
-from generators.neon.bounds import exactly
-from generators.neon.listing import CALLER_SAVED, PREAMBLE, Function
-from generators.neon.program import Program
-from generators.neon.steps import Place
-from generators.neon.weave import function_of, woven
-from generators.thumb import program as thumb
+from generators.isa.neon32 import CALLER_SAVED, PREAMBLE
 
 DIRECTORY = "firmware/crypto/curve25519/neon"
 
@@ -28,44 +29,46 @@ _HEADER = """/*
 """
 
 
-def _routine(name: str, contract: str, formula: Callable[..., Row], *operands: Limbs) -> Function:
-    field = Field(Program(pointers_may_alias=True))
+def _routine(
+    name: str, contract: str, formula: Callable[..., Row], *operands: Limbs
+) -> VectorFunction:
+    field = Field(VectorProgram(pointers_may_alias=True))
     rows = [field.load(Place(f"r{1 + i}"), limbs) for i, limbs in enumerate(operands)]
     field.store(Place("r0"), formula(field, *rows))
-    function = Function(f"cb_f25519_{name}", contract)
+    function = VectorFunction(f"cb_f25519_{name}", contract)
     function.add(field.program, CALLER_SAVED)
     return function
 
 
-def _times_a24() -> Function:
-    field = Field(Program(pointers_may_alias=True))
+def _times_a24() -> VectorFunction:
+    field = Field(VectorProgram(pointers_may_alias=True))
     factor = field.program.broadcast("r2", exactly(A24), 2)
     field.store(Place("r0"), field.scaled(field.load(Place("r1"), DIFFERENCE), factor))
-    function = Function("cb_f25519_mul_a24", f"r = {A24} a")
+    function = VectorFunction("cb_f25519_mul_a24", f"r = {A24} a")
     function.lines(f"movw        r2, #{A24 % 2**16}", f"movt        r2, #{A24 >> 16}")
     function.add(field.program, CALLER_SAVED)
     return function
 
 
-def _repeated_squaring() -> Function:
+def _repeated_squaring() -> VectorFunction:
     """Each squaring waits for the last one's carries, which suits the integer unit better."""
-    result, count, registers = frame(0), frame(4), range(4, 12)
-    start, step, end = (WordsOnStack(thumb.Program()) for _ in range(3))
+    result, count, registers = FRAME, FRAME + 4, range(4, 12)
+    start, step, end = (WordsOnStack(ScalarProgram()) for _ in range(3))
 
     start.program.store(start.program.argument(0), result)
     start.program.store(start.program.argument(2), count)
     first = start.from_limbs(start.program.pointer(1), DIFFERENCE)
-    start.program.results.update(zip(first.limbs, registers, strict=True))
+    start.program.leave(registers, first.limbs)
 
-    left = step.program.op("sub", thumb.Word(home=count), suffix="#1")
+    left = step.program.op("sub", Word(home=count), suffix="#1")
     step.program.store(left, count)
     square = step.sqr(Element([*map(step.program.argument, registers)], step.loosest))
-    step.program.results.update(zip(square.limbs, registers, strict=True))
+    step.program.leave(registers, square.limbs)
 
     last = Element([*map(end.program.argument, registers)], square.bound)
-    end.store_limbs(thumb.Place(thumb.Word(home=result), 0), last)
+    end.store_limbs(Place(Word(home=result)), last)
 
-    before, loop, after = (woven(Program(), each.program, 8) for each in (start, step, end))
+    before, loop, after = (woven(VectorProgram(), each.program, 8) for each in (start, step, end))
     again = f"ldr         r0, [sp, #{count.offset}]", "cmp         r0, #0", "bne         1b"
     contract = "r = a^(2^count), for count >= 1"
     return function_of("cb_f25519_sqr_times", contract, before, "1:", loop, *again, after)

@@ -18,6 +18,13 @@ so z comes out as 0.
 from collections.abc import Sequence
 
 from generators.arith.prime_field import Element
+from generators.asm.function import Block
+from generators.asm.instruction import FRAME, Place, Word
+from generators.compile.scalar.program import ScalarProgram
+from generators.compile.vector.bounds import Range, exactly
+from generators.compile.vector.function import VectorFunction
+from generators.compile.vector.program import VectorProgram
+from generators.compile.weave import function_of, woven
 from generators.curve25519.neon.arithmetic import (
     CARRIED,
     DIFFERENCE,
@@ -29,14 +36,9 @@ from generators.curve25519.neon.arithmetic import (
     each,
 )
 from generators.curve25519.neon.field import DIRECTORY
-from generators.curve25519.neon.words import Words, WordsOnStack, frame
+from generators.curve25519.neon.words import Words, WordsOnStack
 from generators.curve25519.umaal.field import A24
-from generators.neon.bounds import Range, exactly
-from generators.neon.listing import PREAMBLE, Function
-from generators.neon.program import Program
-from generators.neon.steps import FRAME, Place
-from generators.neon.weave import Woven, function_of, woven
-from generators.thumb import program as thumb
+from generators.isa.neon32 import PREAMBLE
 
 STEPS = 255
 MASK = Range(-1, 0)
@@ -79,7 +81,7 @@ def _cross_products(field: Field, a: Row, b: Row, c: Row, d: Row) -> tuple[Row, 
 
 def _start(*places: Sequence[Place]) -> Field:
     """Copies p to each pair of places."""
-    field = Field(Program())
+    field = Field(VectorProgram())
     field.store(PRIME, field.prime(), _PRIME_LIMBS)
     for index, copies in enumerate(zip(*places, strict=True)):
         coordinate = field.load(POINT + ELEMENT_BYTES * index)
@@ -88,17 +90,17 @@ def _start(*places: Sequence[Place]) -> Field:
     return field
 
 
-def _finish() -> Program:
-    field = Field(Program())
+def _finish() -> VectorProgram:
+    field = Field(VectorProgram())
     for index, coordinate in enumerate(_kept(field)):
         field.store(POINT + ELEMENT_BYTES * index, coordinate)
     return field.program
 
 
-def _step_downwards() -> Program:
+def _step_downwards() -> VectorProgram:
     """The sum of the two points does not depend on their order, so a step only selects which to
     double. r3 is set if that is the other one, and r4 holds a24."""
-    program = Program()
+    program = VectorProgram()
     field = Field(program)
     a, b = field.butterfly(*_kept(field))
     c, d = field.butterfly(field.load(OTHER_X), field.load(OTHER_Z))
@@ -120,12 +122,11 @@ def _step_downwards() -> Program:
 
 
 def _downwards() -> str:
-    function = Function(
+    function = VectorFunction(
         "cb_x25519_ladder_downwards",
         "See ladder.c. r5 is the number of a bit, and r6 the one above it as a mask.",
         R_Z.offset,
         cursors=("r12", "lr", "r7"),
-        saves=("r4", "r5", "r6", POINT.base),
     )
     field = _start((OTHER_X, OTHER_Z))
     field.store(U, field.load(Place("r2"), DIFFERENCE), DIFFERENCE)
@@ -153,8 +154,8 @@ def _downwards() -> str:
     return str(function)
 
 
-def addition_upwards() -> Program:
-    program = Program()
+def addition_upwards() -> VectorProgram:
+    program = VectorProgram()
     field = Field(program)
     masks = program.load(FRAME + SWAP, [MASK, MASK])
     swap, fresh = (program.dup(masks[lane], 4) for lane in range(2))
@@ -179,62 +180,61 @@ def addition_upwards() -> Program:
 def _keep_words(field: Words, x: Element, z: Element) -> None:
     field.program.comment("A = x + z, B = x - z")
     total, difference = field.butterfly(x, z)
-    field.store(frame(R_SUM), total)
-    field.program.results.update(zip(difference.limbs, R_DIFFERENCE, strict=True))
+    field.store(FRAME + R_SUM, total)
+    field.program.leave(R_DIFFERENCE, difference.limbs)
 
 
-def _doubling_upwards() -> thumb.Program:
+def _doubling_upwards() -> ScalarProgram:
     """It also makes the masks of the next step, and leaves that step's number in r0."""
-    program = thumb.Program()
+    program = ScalarProgram()
     field, op = WordsOnStack(program), program.op
     program.comment("A^2, B^2")
     bb = field.sqr(Element([*map(program.argument, R_DIFFERENCE)], field.loosest))
-    aa = field.sqr(field.at(frame(R_SUM)))
+    aa = field.sqr(field.at(FRAME + R_SUM))
     program.comment(f"E = A^2 - B^2, z = E (B^2 + {A24} E)")
     e = field.sub(aa, bb)
     z = field.mul(e, field.add(bb, e, A24))
-    field.store_limbs(frame(R_Z.offset), z)
+    field.store_limbs(R_Z, z)
     program.comment("x = A^2 B^2")
     x = field.mul(aa, bb)
-    field.store_limbs(frame(R_X.offset), x)
+    field.store_limbs(R_X, x)
     _keep_words(field, x, z)
 
     program.comment("the next bit")
-    fresh, bit, index, scalar = (thumb.Word(home=frame(at)) for at in (FRESH, BIT, INDEX, SCALAR))
+    fresh, bit, index, scalar = (Word(home=FRAME + at) for at in (FRESH, BIT, INDEX, SCALAR))
     index = op("add", index, suffix="#1")
     address = op("add", scalar, op("lsr", index, suffix="#5"), suffix="lsl #2")
-    word = op("ror", thumb.Word(home=thumb.Place(address, 0)), index)
+    word = op("ror", Word(home=Place(address)), index)
     following = op("sbfx", word, suffix="#0, #1")
-    program.store(op("bic", fresh, bit), frame(FRESH))
-    program.store(index, frame(INDEX))
-    program.store(op("eor", following, bit), frame(SWAP))
-    program.store(following, frame(BIT))
-    program.results[index] = 0
+    program.store(op("bic", fresh, bit), FRAME + FRESH)
+    program.store(index, FRAME + INDEX)
+    program.store(op("eor", following, bit), FRAME + SWAP)
+    program.store(following, FRAME + BIT)
+    program.result(0, index)
     return program
 
 
-def _core_start() -> thumb.Program:
-    program = thumb.Program()
+def _core_start() -> ScalarProgram:
+    program = ScalarProgram()
     field, point = WordsOnStack(program), program.pointer(0)
-    assert point.base
-    program.store(point.base, frame(POINTER))
-    program.store(program.argument(1), frame(SCALAR))
-    zero = thumb.Word(constant=0)
+    program.store(program.argument(0), FRAME + POINTER)
+    program.store(program.argument(1), FRAME + SCALAR)
+    zero = Word(constant=0)
     for offset in (SWAP, BIT, INDEX):
-        program.store(zero, frame(offset))
-    program.store(thumb.Word(constant=2**32 - 1), frame(FRESH))
+        program.store(zero, FRAME + offset)
+    program.store(Word(constant=2**32 - 1), FRAME + FRESH)
     x, z = (field.from_limbs(point + at, CARRIED) for at in (0, ELEMENT_BYTES))
     _keep_words(field, x, z)
     return program
 
 
-def _step_upwards() -> Woven:
+def _step_upwards() -> Block:
     """NEON reads a step's masks and R before the integer unit writes those of the next."""
     shared = [SWAP, *range(R_X.offset, R_SUM)]
     return woven(addition_upwards(), _doubling_upwards(), LOCAL_BYTES, vector_first=shared, spare=1)
 
 
-def _upwards() -> Function:
+def _upwards() -> VectorFunction:
     field = _start((OTHER_X, OTHER_Z), (R_X, R_Z))
     _keep(field, *(field.load(POINT + at) for at in (0, ELEMENT_BYTES)))
     return function_of(
@@ -247,7 +247,7 @@ def _upwards() -> Function:
         f"cmp         r0, #{STEPS}",
         "bne         1b",
         f"ldr         {POINT.base}, [sp, #{POINTER}]",
-        woven(_finish(), thumb.Program(), LOCAL_BYTES),
+        woven(_finish(), ScalarProgram(), LOCAL_BYTES),
     )
 
 

@@ -1,16 +1,13 @@
 """The integer unit's share of the `neon` back end: UMAAL on eight words, and limbs for NEON."""
 
 from generators.arith.prime_field import Element
+from generators.asm.instruction import Place
+from generators.compile.scalar.program import words_at
+from generators.compile.vector.bounds import Range, exactly, require, signed, unsigned
 from generators.curve25519.field import F25519, F25519OnStack
 from generators.curve25519.neon.arithmetic import CARRIED, WEIGHTS, WIDTHS, Limbs
-from generators.neon.bounds import Range, exactly, require, signed, unsigned
-from generators.thumb.program import Place, words_at
 
 _TOP_FLOOR = 4  # more than the other limbs can borrow
-
-
-def frame(offset: int) -> Place:
-    return Place(None, offset)
 
 
 class Words(F25519):

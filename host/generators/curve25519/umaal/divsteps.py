@@ -1,15 +1,17 @@
 """The kernels of inversion for the `umaal` back end. divsteps.h has the contracts."""
 
 from generators.arith.divsteps import thirty_steps
+from generators.asm.instruction import Word
+from generators.compile.scalar.function import ScalarFunction
+from generators.compile.scalar.program import ScalarProgram, words_at
 from generators.curve25519.umaal.field import DIRECTORY
-from generators.thumb.listing import PREAMBLE, Function
-from generators.thumb.program import Program, Word, words_at
+from generators.isa.thumb2 import PREAMBLE
 
 LIMBS = 9
 
 
-def _apply() -> Function:
-    program = Program()
+def _apply() -> ScalarFunction:
+    program = ScalarProgram()
     op, pair, matrix = program.op, program.pointer(0), words_at(program.pointer(1), 4)
     a, b = words_at(pair, LIMBS), words_at(pair + 4 * LIMBS, LIMBS)
     four, inverse = Word(constant=4), Word(constant=pow(19, -1, 2**32))
@@ -32,7 +34,9 @@ def _apply() -> Function:
     for row in range(2):
         program.store(op("lsl", carries[row], suffix="#2"), pair + 4 * (LIMBS * row + LIMBS - 1))
 
-    function = Function("cb_divsteps_apply", "A matrix times a pair, over 2^30: see divsteps.h.")
+    function = ScalarFunction(
+        "cb_divsteps_apply", "A matrix times a pair, over 2^30: see divsteps.h."
+    )
     function.add(program)
     return function
 

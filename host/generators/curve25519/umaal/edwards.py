@@ -1,13 +1,14 @@
 """Doubling, addition and the table scan on edwards25519, for the `umaal` back end."""
 
 from generators.arith import edwards
+from generators.asm.instruction import Word
+from generators.compile.scalar.program import ScalarProgram
 from generators.curve25519.field import F25519
 from generators.curve25519.umaal.field import DIRECTORY
-from generators.thumb.listing import PREAMBLE
-from generators.thumb.program import Program, Word
+from generators.isa.thumb2 import PREAMBLE
 
 
-def _negate(program: Program, limb: Word, index: int, mask: Word) -> Word:
+def _negate(program: ScalarProgram, limb: Word, index: int, mask: Word) -> Word:
     """2 p - t = ~t - 37, which edwards.h keeps from borrowing."""
     flipped = program.op("eor", limb, mask)
     return flipped if index else program.op("sub", flipped, program.op("and", mask, suffix="#37"))

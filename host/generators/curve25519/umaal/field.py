@@ -2,7 +2,7 @@
 
 from generators.arith.routines import Routine, repeated_squaring
 from generators.curve25519.field import F25519
-from generators.thumb.listing import PREAMBLE
+from generators.isa.thumb2 import PREAMBLE
 
 DIRECTORY = "firmware/crypto/curve25519/umaal"
 A24 = 121666

@@ -10,12 +10,14 @@ selects which of them to double.
 """
 
 from generators.arith.prime_field import Element
+from generators.asm.instruction import FRAME, Place, Word
+from generators.compile.scalar.function import ScalarFunction
+from generators.compile.scalar.program import ScalarProgram, words_at
 from generators.curve25519.field import F25519OnStack
 from generators.curve25519.umaal.field import A24, DIRECTORY
-from generators.thumb.listing import PREAMBLE, Function
-from generators.thumb.program import Place, Program, Word, words_at
+from generators.isa.thumb2 import PREAMBLE
 
-FLIPS, A, B, C, D, S, Z, U, COUNTER = (Place(None, 32 * index) for index in range(9))
+FLIPS, A, B, C, D, S, Z, U, COUNTER = (FRAME + 32 * index for index in range(9))
 RESULT, MASK = COUNTER + 4, COUNTER + 8
 
 _CONTRACT = """cb_x25519_ladder(r, scalar, u): see ladder.h.
@@ -23,13 +25,12 @@ The frame holds the bits where the scalar changes, then A, B, C, D, S, Z and u, 
 host/generators/curve25519/umaal_ladder.py describes them."""
 
 
-def _start() -> Program:
+def _start() -> ScalarProgram:
     """Both points are (x : z). Leaves the arguments for Z = x z in r0 to r2."""
-    program = Program()
+    program = ScalarProgram()
     field, op = F25519OnStack(program), program.op
     point, scalar, u = (program.pointer(register) for register in range(3))
-    assert point.base
-    program.store(point.base, RESULT)
+    program.store(program.argument(0), RESULT)
     field.store(U, field.at(u))
 
     program.comment("bit i of the flips is bit i xor bit i + 1 of the clamped scalar")
@@ -46,12 +47,12 @@ def _start() -> Program:
     program.comment("A = x + z, B = x - z")
     field.store(A, *field.butterfly(x, field.at(point + 32)))
     program.store(Word(constant=254), COUNTER)
-    program.results[point.base] = 1
+    program.result(1, program.argument(0))
     return program
 
 
-def _differential_addition() -> Program:
-    program = Program()
+def _differential_addition() -> ScalarProgram:
+    program = ScalarProgram()
     field = F25519OnStack(program)
     program.comment("x = S^2")
     x = field.sqr(field.at(S))
@@ -72,8 +73,8 @@ def _differential_addition() -> Program:
     return program
 
 
-def _doubling(by_logic: bool) -> Program:
-    program = Program()
+def _doubling(by_logic: bool) -> ScalarProgram:
+    program = ScalarProgram()
     field, op = F25519OnStack(program), program.op
     mask = Word(home=MASK)
 
@@ -102,17 +103,17 @@ def _doubling(by_logic: bool) -> Program:
     return program
 
 
-def _finish() -> Program:
-    program = Program()
-    field, point = F25519OnStack(program), Place(Word(home=RESULT), 0)
+def _finish() -> ScalarProgram:
+    program = ScalarProgram()
+    field, point = F25519OnStack(program), Place(Word(home=RESULT))
     program.comment("(A + B : A - B) is (x : z)")
     field.store(point, *field.butterfly(field.at(A), field.at(B)))
     return program
 
 
-def _ladder(by_logic: bool) -> Function:
+def _ladder(by_logic: bool) -> ScalarFunction:
     use_mask = f"str.w   r1, [sp, #{MASK.offset}]" if by_logic else "uadd8   r1, r1, r1"
-    function = Function("cb_x25519_ladder", _CONTRACT, local_bytes=MASK.offset + 4)
+    function = ScalarFunction("cb_x25519_ladder", _CONTRACT, local_bytes=MASK.offset + 4)
     function.add(_start())
     function.lines(
         f"add.w   r0, sp, #{Z.offset}",

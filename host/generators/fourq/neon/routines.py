@@ -3,13 +3,14 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from generators.arith.routines import Routine, repeated_squaring
+from generators.asm.instruction import FRAME, Place
+from generators.compile.vector.bounds import unsigned
+from generators.compile.vector.function import VectorFunction
+from generators.compile.vector.program import VectorProgram
 from generators.fourq.field import Fp
 from generators.fourq.neon import core_scan, vector_formulas, vector_steps
 from generators.fourq.neon.vector_field import ELEMENT_BYTES, Elements, Row
-from generators.neon.bounds import unsigned
-from generators.neon.listing import CALLER_SAVED, PREAMBLE, Function
-from generators.neon.program import Program
-from generators.neon.steps import FRAME, Place
+from generators.isa.neon32 import CALLEE_SAVED, CALLER_SAVED, PREAMBLE
 
 DIRECTORY = "firmware/crypto/fourq/neon"
 
@@ -28,21 +29,23 @@ def _if(condition: str, then: Iterable[object], otherwise: Iterable[object] = ()
     return f"\n#if {condition}{first}" + f"#else{second}" * bool(second) + "#endif\n"
 
 
-def _leaf(name: str, contract: str, program: Program) -> Function:
+def _leaf(name: str, contract: str, program: VectorProgram) -> VectorFunction:
     """It saves no register, but for d8 where nine scalars must lie in d0 to d15."""
-    function = Function(name, contract)
+    function = VectorFunction(name, contract)
     function.add(program, [*CALLER_SAVED, 8] if name == "cb_fp2_mul" else CALLER_SAVED)
     return function
 
 
-def _carried(name: str, contract: str, formula: Callable[..., Row], operands: int) -> Function:
-    f = Elements(Program(pointers_may_alias=True))
+def _carried(
+    name: str, contract: str, formula: Callable[..., Row], operands: int
+) -> VectorFunction:
+    f = Elements(VectorProgram(pointers_may_alias=True))
     f.store(_ELEMENTS[0], f.tighten(formula(f, *map(f.load, _ELEMENTS[1 : 1 + operands]))))
     return _leaf(name, contract, f.p)
 
 
-def _conversions() -> list[Function]:
-    into, out = Elements(Program()), Elements(Program())
+def _conversions() -> list[VectorFunction]:
+    into, out = Elements(VectorProgram()), Elements(VectorProgram())
     into.store(_ELEMENTS[0], into.load_stored(_WORDS[1]))
     for index, words in enumerate(out.pack(out.load(_ELEMENTS[1]))):
         out.p.store(_WORDS[0] + 16 * index, words, [unsigned(32)] * 4)
@@ -52,9 +55,9 @@ def _conversions() -> list[Function]:
     ]
 
 
-def _wrapper(name: str, contract: str) -> Function:
-    function = Function(name, contract, saves=["lr"])
-    function.calls_unsaved()
+def _wrapper(name: str, contract: str) -> VectorFunction:
+    function = VectorFunction(name, contract)
+    function.changes(CALLEE_SAVED)
     function.lines(f"bl      {name}_unsaved")
     return function
 
@@ -87,16 +90,16 @@ def _store_real(f: Elements, a: Row) -> None:
     f.p.store(_WORDS[0], f.pack(a)[0], [unsigned(32)] * 4)
 
 
-def _vector_base_field() -> list[Function]:
-    f = Elements(Program(pointers_may_alias=True), chains=2)
+def _vector_base_field() -> list[VectorFunction]:
+    f = Elements(VectorProgram(pointers_may_alias=True), chains=2)
     _store_real(f, f.product(_load_real(f, _WORDS[1]), _load_real(f, _WORDS[2])))
     product = _leaf("cb_fp_mul", "r = a b", f.p)
 
-    start, step, end = (Elements(Program(), chains=2) for _ in range(3))
+    start, step, end = (Elements(VectorProgram(), chains=2) for _ in range(3))
     start.leave(0, _load_real(start, _WORDS[1]))
     step.leave(0, step.square(step.enter(0)))
     _store_real(end, end.enter(0))
-    power = Function("cb_fp_sqr_times", "r = a^(2^count), for count >= 1")
+    power = VectorFunction("cb_fp_sqr_times", "r = a^(2^count), for count >= 1")
     power.add(start.p, CALLER_SAVED)
     power.lines("1:")
     power.add(step.p, CALLER_SAVED)
@@ -112,12 +115,12 @@ def base_field_source() -> str:
     return _source("GF(p), for inversions and square roots.", choice)
 
 
-def _selector(entries: int) -> Function:
-    f = Elements(Program())
+def _selector(entries: int) -> VectorFunction:
+    f = Elements(VectorProgram())
     for index, row in enumerate(vector_formulas.select(f, _ELEMENTS[1], entries, "r2", "r3")):
         f.store(_ELEMENTS[0] + ELEMENT_BYTES * index, row)
     contract = f"r = +-table[index], reading all {entries} entries"
-    function = Function(f"cb_fourq_select_of_{entries}", contract, cursors=("r12", "lr"))
+    function = VectorFunction(f"cb_fourq_select_of_{entries}", contract, cursors=("r12", "lr"))
     function.add(f.p, CALLER_SAVED)
     return function
 
@@ -126,8 +129,11 @@ def select_source() -> str:
     return _source("Table scans.", *map(_selector, (1, 8, 16)))
 
 
-def _formula(name: str, contract: str, formula: Callable[[Elements], None]) -> Function:
-    f, function = Elements(Program()), Function(name, contract, cursors=("r12", "r3", "r2"))
+def _formula(name: str, contract: str, formula: Callable[[Elements], None]) -> VectorFunction:
+    f, function = (
+        Elements(VectorProgram()),
+        VectorFunction(name, contract, cursors=("r12", "r3", "r2")),
+    )
     formula(f)
     function.add(f.p, tries=_TRIES)
     return function
@@ -135,9 +141,9 @@ def _formula(name: str, contract: str, formula: Callable[[Elements], None]) -> F
 
 def point_source() -> str:
     point, entry, _ = _ELEMENTS
-    f = Elements(Program())
+    f = Elements(VectorProgram())
     vector_formulas.double(f, point)
-    double = Function("cb_fourq_double", "p = [2^count] p", cursors=("r12", "r3", "r2"))
+    double = VectorFunction("cb_fourq_double", "p = [2^count] p", cursors=("r12", "r3", "r2"))
     double.lines("1:")
     double.add(f.p, tries=_TRIES)
     double.lines("subs    r1, r1, #1", "bne     1b")
@@ -153,32 +159,30 @@ def point_source() -> str:
     return _source("Whole point formulas.", _if("CB_FOURQ_WHOLE_FORMULAS", functions))
 
 
-def _double_and_add() -> Function:
-    f, entry = Elements(Program()), FRAME + core_scan.FRAME_BYTES
+def _double_and_add() -> VectorFunction:
+    f, entry = Elements(VectorProgram()), FRAME + core_scan.FRAME_BYTES
     vector_formulas.double_and_add(f, _ELEMENTS[0], entry)
-    function = Function(
+    function = VectorFunction(
         "cb_fourq_double_and_add",
         "p = [2] p +- table[index], reading all 8 entries",
         entry.offset + 3 * ELEMENT_BYTES,
         cursors=("r12", "r1"),
-        saves=core_scan.SAVES,
     )
     function.lines("mov     r3, r2", "mov     r2, r1")
-    function.add(f.p, tries=_TRIES, beside=core_scan.scan(8, entry, paired=True))
+    function.add(f.p, tries=_TRIES, beside=core_scan.scan(8, entry, paired=True), core_first=True)
     return function
 
 
-def _add_and_select(sizes: Sequence[int]) -> Iterator[Function]:
+def _add_and_select(sizes: Sequence[int]) -> Iterator[VectorFunction]:
     point, entry, _ = _ELEMENTS
     for entries in sizes:
-        f = Elements(Program())
+        f = Elements(VectorProgram())
         vector_formulas.add(f, point, entry)
-        function = Function(
+        function = VectorFunction(
             f"cb_fourq_add_and_select_of_{entries}",
             f"p = p + q, and then q = +-table[index], reading all {entries} entries",
             core_scan.FRAME_BYTES,
             cursors=("r12",),
-            saves=core_scan.SAVES,
         )
         function.add(f.p, tries=_TRIES, beside=core_scan.scan(entries, entry, paired=False))
         yield function

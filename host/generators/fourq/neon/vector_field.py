@@ -7,10 +7,10 @@ that lands past the top comes back in at the bottom, times 8. The program checks
 
 from collections.abc import Callable, Iterable, Sequence
 
-from generators.neon.bounds import Range, exactly, unsigned
-from generators.neon.program import Program
-from generators.neon.steps import Place
-from generators.neon.vectors import Scalar, Vector, join
+from generators.asm.instruction import Place
+from generators.compile.vector.bounds import Range, exactly, unsigned
+from generators.compile.vector.program import VectorProgram
+from generators.compile.vector.vectors import Scalar, Vector, join
 
 Row = Sequence[Vector]
 Factor = Sequence[Vector | Scalar]
@@ -52,7 +52,7 @@ def lane(row: Row, index: int) -> list[Scalar]:
 class Rows:
     """Arithmetic in GF(p), on both lanes at once."""
 
-    def __init__(self, program: Program, chains: int = 1) -> None:
+    def __init__(self, program: VectorProgram, chains: int = 1) -> None:
         self.p, self._chains = program, chains
 
     def load(self, place: Place, limits: Limits = TIGHT) -> Row:

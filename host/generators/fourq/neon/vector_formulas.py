@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from generators.arith.edwards import DIFFERENCE, ENTRY_BYTES, PRODUCT, SUM
+from generators.asm.instruction import Place
+from generators.compile.vector.bounds import Range, unsigned
+from generators.compile.vector.vectors import Vector
 from generators.fourq.neon.vector_field import ELEMENT_BYTES, LOOSE, Elements, Row
 from generators.fourq.neon.vector_pairs import Pair
-from generators.neon.bounds import Range, unsigned
-from generators.neon.steps import Place
-from generators.neon.vectors import Vector
 
 X, Y, Z, E, H = range(0, 5 * ELEMENT_BYTES, ELEMENT_BYTES)
 

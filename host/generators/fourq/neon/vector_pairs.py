@@ -11,8 +11,8 @@ Only a factor that is no sum of components has room in 32 bits to be extended.
 import functools
 from dataclasses import dataclass
 
+from generators.compile.vector.vectors import Vector
 from generators.fourq.neon.vector_field import Elements, Factor, Row, lane
-from generators.neon.vectors import Vector
 
 
 @dataclass(frozen=True)

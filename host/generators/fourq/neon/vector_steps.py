@@ -7,6 +7,10 @@ MIX_ARM_NEON the core computes that meanwhile, in one of six fused routines.
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from generators.asm.instruction import Place
+from generators.compile.vector.bounds import Range, require
+from generators.compile.vector.function import VectorFunction
+from generators.compile.vector.program import VectorProgram
 from generators.fourq.neon.vector_field import (
     ELEMENT_BYTES,
     LOOSE,
@@ -16,11 +20,7 @@ from generators.fourq.neon.vector_field import (
     Limits,
     Row,
 )
-from generators.neon.beside import Core
-from generators.neon.bounds import Range, require
-from generators.neon.listing import Function
-from generators.neon.program import Program
-from generators.neon.steps import Place
+from generators.isa import neon32, thumb2
 
 _R, _A, _B, _C, _D, _S, _T = (Place(f"r{n}", 0, 16) for n in (0, 1, 2, 4, 5, 6, 7))
 
@@ -86,7 +86,7 @@ _TEMPORARIES = ("u", "v", "w")
 
 def check(calls: Sequence[Call]) -> None:
     """Carries the ranges through a formula, and refuses a side that meets its multiplication."""
-    f = Elements(Program())
+    f = Elements(VectorProgram())
     held = {name: f.load(_R, limits) for name, limits in (_POINT | _ENTRY).items()}
 
     def within(name: str, limits: Limits) -> None:
@@ -110,9 +110,9 @@ def check(calls: Sequence[Call]) -> None:
         within(name, limits)
 
 
-def multiplication(kind: str) -> Program:
+def multiplication(kind: str) -> VectorProgram:
     """No latency hides behind another multiplication here, so the carries run in two chains."""
-    f = Elements(Program(pointers_may_alias=True), chains=2)
+    f = Elements(VectorProgram(pointers_may_alias=True), chains=2)
     if kind == "mul":
         f.store(_R, f.mul(f.load(_A, LOOSE), f.load(_B, LOOSE)))
     else:
@@ -120,7 +120,7 @@ def multiplication(kind: str) -> Program:
     return f.p
 
 
-def _on_the_core(side: Side) -> list[Core]:
+def _on_the_core(side: Side) -> list[str]:
     """A limb is loaded while the one before it is finished, so that no store waits."""
     loads: list[list[str]] = []
     stores: list[list[str]] = []
@@ -131,35 +131,36 @@ def _on_the_core(side: Side) -> list[Core]:
         for line, pointer in zip(side.core, ("r6", "r7"), strict=False):
             stores[-1] += [line.format(c=c, d=d), f"str {c}, [{pointer}, #{4 * limb}]"]
     turns = zip([*loads, []], [[], *stores], strict=True)
-    return [Core(line) for ahead, behind in turns for line in ahead + behind]
+    return [line for ahead, behind in turns for line in ahead + behind]
 
 
-def routine(kind: str, side: str = "", *, interleave: bool) -> Function:
+def routine(kind: str, side: str = "", *, interleave: bool) -> VectorFunction:
     contract = _EQUATIONS[kind] + (f", and on the core {SIDES[side].equation}" if side else "")
-    function = Function(f"cb_fp2_{kind}_{side or 'unsaved'}", contract, saves_vectors=False)
+    function = VectorFunction(f"cb_fp2_{kind}_{side or 'unsaved'}", contract, saves_registers=False)
     beside = _on_the_core(SIDES[side]) if side else []
     function.add(multiplication(kind), interleave=interleave, beside=beside)
     return function
 
 
-def side_routine(name: str) -> Function:
-    f = Elements(Program(pointers_may_alias=True))
+def side_routine(name: str) -> VectorFunction:
+    f = Elements(VectorProgram(pointers_may_alias=True))
     c, d = f.load(_C, LOOSE), f.load(_D, LOOSE)
     made = [formula(f, c, d) for formula in SIDES[name].formulas]
     for place, row in zip((_S, _T), made, strict=False):
         f.store(place, row, [limb.lanes[0] for limb in row])  # `check` has the real ranges
-    function = Function(f"cb_fp2_{name}_uncarried", SIDES[name].equation, saves_vectors=False)
+    function = VectorFunction(
+        f"cb_fp2_{name}_uncarried", SIDES[name].equation, saves_registers=False
+    )
     function.add(f.p)
     return function
 
 
-def formula(name: str, contract: str, calls: Sequence[Call], *, repeated: bool) -> Function:
+def formula(name: str, contract: str, calls: Sequence[Call], *, repeated: bool) -> VectorFunction:
     """The arguments wait above the temporaries, as the fused routines take every register."""
     check(calls)
     first = ELEMENT_BYTES * len(_TEMPORARIES)
-    saves = [*(f"r{n}" for n in range(4, 12)), "lr"]
-    function = Function(name, contract, first + 8, saves=saves)
-    function.calls_unsaved()
+    function = VectorFunction(name, contract, first + 8)
+    function.changes([*thumb2.CALLEE_SAVED, *neon32.CALLEE_SAVED])
     function.lines(f"strd    r0, r1, [sp, #{first}]", *["1:"] * repeated)
     address = {
         element: f"{base}, #{ELEMENT_BYTES * index}"

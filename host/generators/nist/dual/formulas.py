@@ -4,15 +4,14 @@ import inspect
 from collections.abc import Callable
 from functools import cache, partial
 
-from generators.nist.dual.aarch64 import AArch64
-from generators.nist.dual.armv7 import Armv7
+from generators.asm.function import block_comment, section
 from generators.nist.dual.kernels import Kernels
 from generators.nist.dual.radix import RADICES, Radix
-from generators.nist.dual.routine import Element, Routine, section
-from generators.nist.dual.target import Target
+from generators.nist.dual.routine import Element, Routine
+from generators.nist.dual.target import AARCH64, ARMV7, Target
 
 DIRECTORY = "firmware/crypto/nist/neon-dual"
-TARGETS: tuple[Target, ...] = (Armv7(), AArch64())
+TARGETS = ARMV7, AARCH64
 
 
 def field_mul(f: Routine) -> None:
@@ -111,17 +110,18 @@ def _assembly(radix: Radix, target: Target) -> tuple[str, int]:
     kernels, deepest = Kernels(radix, target), 0
     parts = [
         "/* Operands are secret, and at rest as backend.h says. ../arithmetic.h has the rest. */\n",
-        f"#ifdef {target.condition}\n{target.preamble}",
+        target.heading,
     ]
     for (name, block), kind in zip(kernels.blocks.items(), ("product", "square"), strict=True):
         lines = [*block.lines, target.back]
-        parts.append(section(f"{radix.name}_{name}", KERNEL.format(kind), lines, exported=False))
+        text = section(f"{radix.name}_{name}", lines, alignment=8, exported=False)
+        parts += ["\n", block_comment(KERNEL.format(kind)), text]
     for formula, arguments in ROUTINES.items():
         routine = Routine(kernels, arguments)
         formula(routine)
         lines = routine.lines(repeated=formula is point_double)
         name, contract = f"cb_{radix.name}_{formula.__name__}", inspect.getdoc(formula) or ""
-        parts.append(section(name, contract, lines))
+        parts += ["\n", block_comment(contract), section(name, lines, alignment=8)]
         deepest = max(deepest, routine.frame_bytes + target.saved_bytes)
     return "".join([*parts, "#endif\n"]), deepest
 

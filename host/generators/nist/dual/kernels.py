@@ -10,13 +10,14 @@ from collections.abc import Sequence
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from generators.neon.bounds import Range, exactly
-from generators.neon.program import Program
-from generators.neon.steps import FRAME, Place
-from generators.neon.vectors import Vector
+from generators.asm.function import Block
+from generators.asm.instruction import FRAME, Place
+from generators.compile.vector.bounds import Range, exactly
+from generators.compile.vector.program import VectorProgram
+from generators.compile.vector.vectors import Vector
 from generators.nist.dual.products import Kernel
 from generators.nist.dual.radix import Limbs, Radix
-from generators.nist.dual.target import Block, Target
+from generators.nist.dual.target import Target
 
 Operand = tuple[Limbs, Limbs]  # the ranges in the first lane, and in the second
 
@@ -39,6 +40,10 @@ TUNING = {
 NAMES = {2: "multiply_both", 1: "square_both"}
 
 
+def _register(index: int, lanes: int) -> str:
+    return f"q{index}" if lanes == 4 else f"d{2 * index}"
+
+
 class Kernels:
     def __init__(self, radix: Radix, target: Target) -> None:
         self.radix, self.target = radix, target
@@ -54,17 +59,17 @@ class Kernels:
         return [(*limbs, exactly(0))[i] for i in chunk]
 
     def result_register(self, lane: int, index: int) -> str:
-        return self.target.register(lane * len(self.chunks) + index, len(self.chunks[index]))
+        return _register(lane * len(self.chunks) + index, len(self.chunks[index]))
 
     def pass_operands(
-        self, p: Program, operands: Sequence[tuple[list[Vector], list[Vector]]]
+        self, p: VectorProgram, operands: Sequence[tuple[list[Vector], list[Vector]]]
     ) -> None:
         """Each is the registers of two elements."""
         for number, (first, second) in enumerate(operands):
             parts = [part for x, y in zip(first, second, strict=True) for part in p.trn(x, y)]
             for index, part in enumerate(parts[: len(self.layout)]):
                 if self._in_registers(number, len(operands)):
-                    p.result(self.target.register(index, len(part.lanes)), part, part.lanes)
+                    p.result(_register(index, len(part.lanes)), part, part.lanes)
                 else:
                     p.store(self._place(number, self.layout[index][0]), part, part.lanes)
 
@@ -76,7 +81,7 @@ class Kernels:
             start = sum(not self._in_registers(n, count) for n in range(count)) * self.radix.words
             tuning = TUNING[self.radix.name, count]
             program = self._record(*[rest] * count)[0]
-            blocks[name] = self.target.compile(program, 8 * start, [tuning[1:]])
+            blocks[name] = self.target.compile(program, 8 * start, tuning.window, tuning.slack)
         return blocks
 
     @property
@@ -94,14 +99,14 @@ class Kernels:
         """The ranges of both results. Raises BoundsError if anything could overflow."""
         return self._record(*operands)[1]
 
-    def _record(self, *operands: Operand) -> tuple[Program, list[Limbs]]:
-        p, duals = Program(), []
+    def _record(self, *operands: Operand) -> tuple[VectorProgram, list[Limbs]]:
+        p, duals = VectorProgram(), []
         for number, (first, second) in enumerate(operands):
             limbs: dict[int, Vector] = {}
             for index, indices in enumerate(self.layout):
                 lanes = [lane for i in indices for lane in (first[i], second[i])]
                 if self._in_registers(number, len(operands)):
-                    part = p.argument(self.target.register(index, len(lanes)), lanes)
+                    part = p.argument(_register(index, len(lanes)), lanes)
                     limbs.update(zip(indices, part.split(), strict=True))
                 else:
                     limbs |= {

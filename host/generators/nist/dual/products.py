@@ -8,9 +8,9 @@ ever crosses between the lanes.
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 
-from generators.neon.bounds import Range, exactly
-from generators.neon.program import Program
-from generators.neon.vectors import Vector, join
+from generators.compile.vector.bounds import Range, exactly
+from generators.compile.vector.program import VectorProgram
+from generators.compile.vector.vectors import Vector, join
 from generators.nist.dual.radix import Radix
 
 Dual = Sequence[Vector]
@@ -31,7 +31,7 @@ def _square_terms(a: Dual, column: int) -> tuple[list[Term], list[Term]]:
     return [(a[i], a[j]) for i, j in indices if i < j], [(a[i], a[i]) for i, j in indices if i == j]
 
 
-def _horner(p: Program, *groups: Iterable[Term]) -> Vector:
+def _horner(p: VectorProgram, *groups: Iterable[Term]) -> Vector:
     """A sum of products, in which each group counts twice as much as the next."""
     total = None
     for group in groups:
@@ -42,7 +42,9 @@ def _horner(p: Program, *groups: Iterable[Term]) -> Vector:
     return total
 
 
-def _modular(p: Program, total: Vector | None, terms: Iterable[Term], sign: int = 1) -> Vector:
+def _modular(
+    p: VectorProgram, total: Vector | None, terms: Iterable[Term], sign: int = 1
+) -> Vector:
     """total + sign * the sum of the products, mod 2^64."""
     for x, y in terms:
         lanes = [exactly(sign) * u * v for u, v in zip(x.lanes, y.lanes, strict=True)]
@@ -56,7 +58,7 @@ def _modular(p: Program, total: Vector | None, terms: Iterable[Term], sign: int 
     return total
 
 
-def _weave(p: Program, start: int, middle: int) -> None:
+def _weave(p: VectorProgram, start: int, middle: int) -> None:
     """Spreads the steps from `start` to `middle` among the later ones, which do not need them."""
     parts = p.steps[start:middle], p.steps[middle:]
     spread = [(i / len(part), step) for part in parts for i, step in enumerate(part)]
@@ -66,7 +68,7 @@ def _weave(p: Program, start: int, middle: int) -> None:
 class Kernel:
     """`layout` says which limbs of a dual share a register. Results come in that form."""
 
-    def __init__(self, p: Program, radix: Radix, layout: Sequence[tuple[int, ...]]) -> None:
+    def __init__(self, p: VectorProgram, radix: Radix, layout: Sequence[tuple[int, ...]]) -> None:
         self.p, self.radix, self.layout = p, radix, layout
 
     def multiply(self, a: Dual, b: Dual, together: int) -> list[Vector]:

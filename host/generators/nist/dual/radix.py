@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from generators.neon.bounds import Range, exactly, signed
+from generators.compile.vector.bounds import Range, exactly, signed
 from generators.nist.curves import P256, P384, P521
 
 Limbs = tuple[Range, ...]

@@ -8,20 +8,22 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from generators.neon.program import Program
-from generators.neon.steps import FRAME, Place, store
-from generators.neon.vectors import Vector, join
+from generators.asm.function import line
+from generators.asm.instruction import FRAME, Place
+from generators.compile.vector.program import VectorProgram
+from generators.compile.vector.vectors import Vector, join
+from generators.isa.neon32 import store
 from generators.nist.dual.kernels import NAMES, Kernels
 from generators.nist.dual.radix import Limbs
 
-_TRIES = ((48, 8),)
+_WINDOW, _SLACK = 48, 8  # for the scheduler
 
 
 @dataclass(eq=False)
 class Element:
     limbs: Limbs
     home: Place | None = None
-    stage: Program | None = None  # the last that had it in registers
+    stage: VectorProgram | None = None  # the last that had it in registers
     chunks: Sequence[Vector] = ()
 
     @property
@@ -32,40 +34,18 @@ class Element:
 Pair = tuple[Element, Element]
 
 
-def _instruction(text: str) -> str:
-    mnemonic, _, operands = text.partition(" ")
-    return text if text.endswith(":") else f"    {mnemonic:11} {operands}".rstrip()
-
-
-def section(name: str, contract: str, lines: Sequence[str], exported: bool = True) -> str:
-    return "\n".join(
-        [
-            "\n/*",
-            *(f" * {line}".rstrip() for line in contract.splitlines()),
-            " */",
-            f'    .section .text.{name}, "ax", %progbits',
-            "    .balign 8",
-            *[f"    .global {name}"] * exported,
-            f"    .type {name}, %function",
-            f"{name}:",
-            *(line if line.startswith(" ") else _instruction(line) for line in lines),
-            f"    .size {name}, . - {name}\n",
-        ]
-    )
-
-
 class Routine:
     def __init__(self, kernels: Kernels, arguments: int) -> None:
         self.kernels, self.radix, self.target = kernels, kernels.radix, kernels.target
         self.frame_bytes = kernels.frame_bytes
-        self.p = Program()
+        self.p = VectorProgram()
         self._arguments = arguments
-        self._stages: list[tuple[Program, str]] = []
+        self._stages: list[tuple[VectorProgram, str]] = []
         self._elements: list[Element] = []
 
     def place(self, argument: int, index: int = 0) -> Place:
         """Of an element in the array that an argument points to."""
-        return Place(self.target.pointers[argument], 4 * self.radix.words * index)
+        return Place(f"{self.target.pointer}{argument}", 4 * self.radix.words * index)
 
     def load(self, argument: int, count: int = 1) -> list[Element]:
         found = [Element(self.radix.at_rest, self.place(argument, i)) for i in range(count)]
@@ -110,12 +90,12 @@ class Routine:
         """Ends it. If `repeated`, it runs as many times as its second argument says."""
         target, body, start = self.target, [], self.frame_bytes
         for program, call in [*self._stages, (self.p, "")]:
-            block = target.compile(program, start, _TRIES)
+            block = target.compile(program, start, _WINDOW, _SLACK)
             self.frame_bytes = max(self.frame_bytes, block.frame_end)
             body += [*block.lines, call] if call else block.lines
-        body = ["1:", *body, *target.repeat("1b")] if repeated else body
-        frame = self.frame_bytes
-        return [*target.enter(self._arguments, frame), *body, *target.leave(frame)]
+        body = ["1:", *body, *target.repeat] if repeated else body
+        enter, leave = target.frame(self.frame_bytes, self._arguments)
+        return [*enter, *body, *leave]
 
     def _made(self, chunks: Sequence[Vector]) -> Element:
         limbs = tuple(lane for chunk in chunks for lane in chunk.lanes)[: self.radix.count]
@@ -179,9 +159,9 @@ class Routine:
     def _call(self, comment: str, *operands: Pair) -> Pair:
         kernels, name = self.kernels, f"{self.radix.name}_{NAMES[len(operands)]}"
         kernels.pass_operands(self.p, [(self._fetch(x), self._fetch(y)) for x, y in operands])
-        call = f"{_instruction(f'bl {name}'):40}{self.target.comment} {comment}"
+        call = f"{line('bl', name):40}{self.target.comment} {comment}"
         self._stages.append((self.p, call))
-        self.p = Program()
+        self.p = VectorProgram()
         first, second = (
             self._made(
                 [

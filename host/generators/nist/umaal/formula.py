@@ -7,9 +7,10 @@ a later step turns out to need it there.
 from dataclasses import dataclass
 
 from generators.arith.prime_field import Element
+from generators.asm.instruction import FRAME, Place, Word
+from generators.compile.scalar.function import ScalarFunction
+from generators.compile.scalar.program import ScalarProgram, store, words_at
 from generators.nist.fields import NistField
-from generators.thumb.listing import Function
-from generators.thumb.program import Place, Program, Step, Word, words_at
 
 EFFORT = 60  # of the scheduler, on code that is long or seldom run
 RESULT, FIRST, SECOND = 0, 1, 2  # the registers for a shared routine's pointers
@@ -19,9 +20,9 @@ def _registers(kind: type[NistField]) -> range:
     return range(12 - kind.size, 12)
 
 
-def shared_routine(kind: type[NistField], operation: str, effort: int) -> Function:
+def shared_routine(kind: type[NistField], operation: str, effort: int) -> ScalarFunction:
     """The multiplier or the squarer that formulas call."""
-    program, held = Program(pointers_may_alias=True), _registers(kind)
+    program, held = ScalarProgram(pointers_may_alias=True), _registers(kind)
     field, span = kind(program), f"r{held[0]} to r11"
     if kind.takes_registers:
         a = Element(list(map(program.argument, held)), kind.loosest)
@@ -29,7 +30,7 @@ def shared_routine(kind: type[NistField], operation: str, effort: int) -> Functi
         a = field.at(program.pointer(FIRST))
     result = field.sqr(a) if operation == "sqr" else field.mul(a, field.at(program.pointer(SECOND)))
     if kind.gives_registers:
-        program.results.update(zip(result.limbs, held, strict=True))
+        program.leave(held, result.limbs)
     else:
         field.store(program.pointer(RESULT), result)
     contract = (
@@ -38,7 +39,7 @@ def shared_routine(kind: type[NistField], operation: str, effort: int) -> Functi
         "Saves no register."
     )
     name = _shared_name(kind, operation)
-    function = Function(name, contract, saves_registers=False)
+    function = ScalarFunction(name, contract, saves_registers=False)
     function.add(program, effort=effort)
     return function
 
@@ -51,7 +52,7 @@ def _shared_name(kind: type[NistField], operation: str) -> str:
 class Value:
     bound: int
     place: Place | None = None
-    program: Program | None = None  # the one in which it is `element`
+    program: ScalarProgram | None = None  # the one in which it is `element`
     element: Element | None = None
 
 
@@ -63,14 +64,14 @@ class Formula:
         self, kind: type[NistField], pointers: int, *, repeated: bool = False, inline: bool = False
     ) -> None:
         self._kind, self._repeated, self._inline = kind, repeated, inline
-        self._arguments = [Word(home=Place(None, 4 * i)) for i in range(pointers + repeated)]
+        self._arguments = [Word(home=FRAME + 4 * i) for i in range(pointers + repeated)]
         self._frame_bytes = 4 * len(self._arguments)
-        self._calls: list[tuple[Program, str, str]] = []  # the steps, a comment, the callee
-        self._entry = Program()
+        self._calls: list[tuple[ScalarProgram, str, str]] = []  # the steps, a comment, the callee
+        self._entry = ScalarProgram()
         for register, word in enumerate(self._arguments):
-            self._entry.arguments[word] = register
-            self._entry.store(word, Place(None, 4 * register))
-        self._field = kind(Program() if repeated else self._entry)
+            self._entry.arguments[f"r{register}"] = word
+            self._entry.store(word, FRAME + 4 * register)
+        self._field = kind(ScalarProgram() if repeated else self._entry)
 
     def operands(self, argument: int, count: int = 1) -> list[Value]:
         """The elements that an argument points to."""
@@ -106,8 +107,8 @@ class Formula:
         """Whatever was at the place must not be used afterwards."""
         return self._put(self._field.settle(self._element(value)), place)
 
-    def compile(self, name: str, contract: str) -> Function:
-        function = Function(name, contract, self._frame_bytes)
+    def compile(self, name: str, contract: str) -> ScalarFunction:
+        function = ScalarFunction(name, contract, self._frame_bytes)
         if self._repeated:
             function.add(self._entry)
             function.lines("1:")
@@ -118,7 +119,7 @@ class Formula:
         if self._field.program.steps:
             function.add(self._field.program, effort=EFFORT)
         if self._repeated:
-            function.count_down(Place(None, 4 * (len(self._arguments) - 1)))
+            function.count_down(FRAME + 4 * (len(self._arguments) - 1))
         return function
 
     def _made(self, element: Element) -> Value:
@@ -133,17 +134,15 @@ class Formula:
 
     def _slot(self) -> Place:
         self._frame_bytes += 4 * self._kind.size
-        return Place(None, self._frame_bytes - 4 * self._kind.size)
+        return FRAME + (self._frame_bytes - 4 * self._kind.size)
 
     @staticmethod
     def _write(value: Value, place: Place) -> None:
         assert value.program
         assert value.element
         program, limbs, value.place = value.program, value.element.limbs, place
-        if limbs[0] in program.arguments:
-            program.steps[:0] = [
-                Step("str", [], [limb], place=place + 4 * i) for i, limb in enumerate(limbs)
-            ]
+        if limbs[0] in program.arguments.values():
+            program.steps[:0] = [store(limb, place + 4 * i) for i, limb in enumerate(limbs)]
         else:
             program.store_all(limbs, place)
 
@@ -161,31 +160,31 @@ class Formula:
 
     def _point_at(self, place: Place, register: int) -> None:
         program = self._field.program
-        if place.base and not place.offset and place.base not in program.results:
-            address = place.base
-        elif place.base:
-            address = program.op("addw", place.base, suffix=f"#{place.offset}")
-        else:
+        if not place.pointer:
             address = program.op("addw", suffix=f"sp, #{place.offset}")
-        program.results[address] = register
+        elif place.offset or place.pointer in program.results.values():
+            address = program.op("addw", place.pointer, suffix=f"#{place.offset}")
+        else:
+            address = place.pointer
+        program.result(register, address)
 
     def _call(self, operation: str, a: Value, b: Value, into: Place | None) -> Value:
         kind, program = self._kind, self._field.program
         # A product that is thrown away checks the operands' bounds, and gives the result's.
-        trial = kind(Program())
-        bound = trial.mul(*(trial.at(Place(None, 0), each.bound) for each in (a, b))).bound
+        trial = kind(ScalarProgram())
+        bound = trial.mul(*(trial.at(FRAME, each.bound) for each in (a, b))).bound
         comment = program.take_comment()
         if operation == "mul":
             self._point_at(self._in_memory(b), SECOND)
         if kind.takes_registers:
-            program.results.update(zip(self._element(a).limbs, _registers(kind), strict=True))
+            program.leave(_registers(kind), self._element(a).limbs)
         else:
             self._point_at(self._in_memory(a), FIRST)
         if not kind.gives_registers:
             into = into or self._slot()
             self._point_at(into, RESULT)
         self._calls.append((program, comment, _shared_name(kind, operation)))
-        self._field = kind(Program())
+        self._field = kind(ScalarProgram())
         if not kind.gives_registers:
             return Value(bound, into)
         limbs = list(map(self._field.program.argument, _registers(kind)))

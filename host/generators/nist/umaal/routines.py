@@ -4,10 +4,12 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from generators.arith import divsteps
+from generators.asm.instruction import Word
+from generators.compile.scalar.function import ScalarFunction
+from generators.compile.scalar.program import ScalarProgram
+from generators.isa.thumb2 import PREAMBLE
 from generators.nist.fields import F256, FIELDS, NistField
 from generators.nist.umaal.formula import EFFORT, Formula, Value, shared_routine
-from generators.thumb.listing import PREAMBLE, Function
-from generators.thumb.program import Program, Word
 
 DIRECTORY = "firmware/crypto/nist/umaal"
 ENTRIES = 16
@@ -25,7 +27,7 @@ def _name(kind: type[NistField], name: str) -> str:
     return f"cb_p{kind.curve.bits}_{name}"
 
 
-def _field_routine(kind: type[NistField], name: str) -> Function:
+def _field_routine(kind: type[NistField], name: str) -> ScalarFunction:
     count = 1 if name == "sqr" else 2
     f = Formula(kind, 1 + count)
     operands = [f.operands(1 + index)[0] for index in range(count)]
@@ -37,7 +39,9 @@ def _field_routine(kind: type[NistField], name: str) -> Function:
     return f.compile(_name(kind, f"field_{name}"), f"r = {equation}")
 
 
-def _double(kind: type[NistField], name: str = "point_double", inline: bool = False) -> Function:
+def _double(
+    kind: type[NistField], name: str = "point_double", inline: bool = False
+) -> ScalarFunction:
     """4 M + 4 S. Halving z leaves the usual formula with no factors of 4 and 8."""
     f = Formula(kind, 1, repeated=True, inline=inline)
     x, y, z = f.operands(0, 3)
@@ -58,7 +62,7 @@ def _double(kind: type[NistField], name: str = "point_double", inline: bool = Fa
     return f.compile(_name(kind, name), "p = [2^count] p")
 
 
-def _add(kind: type[NistField], affine: bool) -> Function:
+def _add(kind: type[NistField], affine: bool) -> ScalarFunction:
     """8 M + 3 S for an affine q, and otherwise 12 M + 4 S."""
     f = Formula(kind, 2)
     (x, y, z), q = f.operands(0, 3), f.operands(1, 3)
@@ -88,9 +92,9 @@ def _add(kind: type[NistField], affine: bool) -> Function:
     return f.compile(_name(kind, "point_add_affine" if affine else "point_add"), "p = p + q")
 
 
-def _select(kind: type[NistField]) -> Function:
+def _select(kind: type[NistField]) -> ScalarFunction:
     """SEL picks within each pair of entries, and multipliers of 0 and 1 pick among the pairs."""
-    program, size = Program(), kind.size
+    program, size = ScalarProgram(), kind.size
     op, result, table = program.op, program.pointer(0), program.pointer(1)
     index, mask = program.argument(2), op("rsb", program.argument(3), suffix="#0")
     odd = op("sbfx", index, suffix="#0, #1")
@@ -119,7 +123,9 @@ def _select(kind: type[NistField]) -> Function:
     program.comment("y, negated where the mask is set")
     for i, word in enumerate(kind(program).negate_if(words, mask)):
         program.store(word, result + 4 * (size + i))
-    function = Function(_name(kind, "select_affine"), "r = +-table[index], reading every entry")
+    function = ScalarFunction(
+        _name(kind, "select_affine"), "r = +-table[index], reading every entry"
+    )
     function.add(program, effort=EFFORT)
     return function
 

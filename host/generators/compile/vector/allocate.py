@@ -3,58 +3,47 @@
 from collections import defaultdict, deque
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from itertools import groupby
 
-from generators.neon.lower import Lowered
-from generators.neon.steps import (
-    FRAME,
-    REGISTERS,
-    SCALAR_REGISTERS,
-    Operand,
-    Place,
-    Step,
-    doublewords,
-    load,
-    move,
-    store,
-)
+from generators.asm.instruction import FRAME, Halves, Instruction, Place
+from generators.asm.moves import parallel_move
+from generators.compile.vector.program import VectorProgram
+from generators.isa.neon32 import REGISTERS, SCALAR_REGISTERS, load, move, store
 
 _NEVER = 10**9
 
 
 class _Allocator:
-    def __init__(self, code: Lowered, registers: Collection[int], frame_start: int) -> None:
+    def __init__(self, code: VectorProgram, registers: Collection[int], frame_start: int) -> None:
         self.code, self.registers = code, registers
-        self.steps: list[Step] = []
+        self.steps: list[Instruction[int]] = []
         self.frame_end = frame_start
         self.now = 0
         self.holder: dict[int, int] = {}  # by register; it may be waiting for its first value
         self.register: dict[int, int] = {}
-        self.freed = dict.fromkeys(range(REGISTERS), -_NEVER)
+        self.freed = dict.fromkeys(REGISTERS, -_NEVER)
         self.defined: set[int] = set()
         self.home: dict[int, Place] = {}  # where memory has the variable's present value
-        self.slots: dict[Operand, Place] = {}
+        self.slots: dict[Halves, Place] = {}
         self.free_slots: list[Place] = []
 
         self.uses: dict[int, deque[int]] = defaultdict(deque)
-        self.stores: dict[tuple[str, int], list[int]] = defaultdict(list)
+        self.stores: dict[object, list[int]] = defaultdict(list)
         for at, step in enumerate(code.steps):
             for half in {*step.reads, *step.writes}:
                 self.uses[half].append(at)
-            for name in doublewords(step, code.pointers_may_alias) * step.is_store:
-                self.stores[name].append(at)
+            for cell in step.cells if step.is_store else ():
+                self.stores[cell].append(at)
         self.scalars = {step.reads[-1] for step in code.steps if step.lane is not None}
-        self.wanted: dict[int, int] = {}
-        for target, value in code.results.items():
-            self.wanted.update(zip(value, target, strict=True))
-            for half in value:
-                self.uses[half].append(len(code.steps))
-        for source, value in code.arguments.items():
-            for half, number in zip(value, source, strict=True):
-                if self.uses[half]:
-                    self.holder[number], self.register[half] = half, number
-                    self.defined.add(half)
+        self.wanted = {half: number for number, half in code.results.items()}
+        for half in code.results.values():
+            self.uses[half].append(len(code.steps))
+        for number, half in code.arguments.items():
+            if self.uses[half]:
+                self.holder[number], self.register[half] = half, number
+                self.defined.add(half)
 
-    def group(self, half: int) -> Operand:
+    def group(self, half: int) -> Halves:
         return self.code.pairs.get(half, (half,))
 
     def next_use(self, half: int) -> int:
@@ -66,7 +55,7 @@ class _Allocator:
             del self.holder[number]
             self.freed[number] = self.now
 
-    def evict(self, group: Operand) -> None:
+    def evict(self, group: Halves) -> None:
         unsaved = [h for h in group if h in self.register and h in self.defined]
         unsaved = [half for half in unsaved if half not in self.home]
         if unsaved:
@@ -81,15 +70,15 @@ class _Allocator:
         for half in group:
             self.release(half)
 
-    def named(self, halves: Sequence[int]) -> Operand:
+    def named(self, halves: Sequence[int]) -> Halves:
         return tuple(self.register[half] for half in halves)
 
     def place(self, half: int, busy: Collection[int]) -> None:
         """Finds registers for a variable and, if that is still to be used, for its partner."""
         halves = [h for h in self.group(half) if self.uses[h]]
-        limit = SCALAR_REGISTERS if self.scalars.intersection(halves) else REGISTERS
+        allowed = SCALAR_REGISTERS if self.scalars.intersection(halves) else REGISTERS
 
-        def merit(numbers: Operand) -> tuple[float, ...]:
+        def merit(numbers: Halves) -> tuple[float, ...]:
             holders = [self.holder[number] for number in numbers if number in self.holder]
             distance = min(
                 ((self.next_use(h) - self.now) * (2 if h in self.home else 1) for h in holders),
@@ -99,12 +88,12 @@ class _Allocator:
                 distance,
                 self.wanted.get(halves[0]) == numbers[0],
                 numbers[0] ^ 1 in self.holder,
-                bool(self.scalars) and numbers[0] >= SCALAR_REGISTERS,
+                bool(self.scalars) and numbers[0] not in SCALAR_REGISTERS,
                 -max(self.freed[number] for number in numbers),
             )
 
         pinned = {self.register.get(h) for each in busy for h in self.group(each)}
-        choices = [tuple(range(n, n + len(halves))) for n in range(0, limit, len(halves))]
+        choices = [tuple(range(n, n + len(halves))) for n in allowed[:: len(halves)]]
         choices = [c for c in choices if all(n in self.registers and n not in pinned for n in c)]
         if not choices:
             raise ValueError("an instruction needs more registers than it may use")
@@ -113,26 +102,25 @@ class _Allocator:
                 self.evict(self.group(self.holder[number]))
             self.holder[number], self.register[each] = each, number
 
-    def fetch(self, halves: Sequence[int], numbers: Operand) -> None:
+    def fetch(self, halves: Sequence[int], numbers: Halves) -> None:
         homes = [self.home[half] for half in halves]
         if len(homes) == 2 and homes[1] == homes[0] + 8:
             self.steps.append(load(numbers, homes[0]))
         else:
             self.steps += [load((n,), home) for n, home in zip(numbers, homes, strict=True)]
 
-    def remember(self, step: Step, place: Place) -> None:
+    def remember(self, step: Instruction[int], place: Place) -> None:
         """Memory that a step loads or stores can stand in for a spill, if it stays as it is."""
-        names = doublewords(step, self.code.pointers_may_alias)
         overwritten = min(
-            (at for name in names for at in self.stores[name] if at > self.now), default=_NEVER
+            (at for cell in step.cells for at in self.stores[cell] if at > self.now), default=_NEVER
         )
         for index, half in enumerate(step.reads + step.writes):
             last = max((self.uses[h][-1] for h in self.group(half) if self.uses[h]), default=0)
             if last < overwritten:
                 self.home.setdefault(half, place + 8 * index)
 
-    def take(self, step: Step) -> None:
-        if step.lane is not None and self.register.get(step.reads[-1], 0) >= SCALAR_REGISTERS:
+    def take(self, step: Instruction[int]) -> None:
+        if step.lane is not None and self.register.get(step.reads[-1], 0) not in SCALAR_REGISTERS:
             self.evict(self.group(step.reads[-1]))  # an argument that came in a high register
         for half in reversed(step.reads):
             if half not in self.register:
@@ -169,29 +157,29 @@ class _Allocator:
 
     def finish(self) -> None:
         """Puts the results in their registers: moves, then exchanges for cycles, then loads."""
-        results = self.code.results
-        goals = {n: h for target in results for n, h in zip(target, results[target], strict=True)}
-        source = {n: self.register[h] for n, h in goals.items() if h in self.register}
-        while source := {to: at for to, at in source.items() if to != at}:
-            free = [to for to in source if to not in source.values()]
-            to = min(free or source)
-            at = source[to]
-            whole = to % 2 == at % 2 == 0 and source.get(to + 1) == at + 1
-            size = 2 if whole and (to + 1 in free or not free) else 1
-            targets, sources = tuple(range(to, to + size)), tuple(range(at, at + size))
-            if free:
-                self.steps.append(move(targets, sources))
-                source.update(zip(targets, targets, strict=True))
-            else:
-                self.steps.append(Step("vswp", (targets, sources), (targets, sources), tied=2))
-                exchanged = dict(zip(targets + sources, sources + targets, strict=True))
-                source = {n: exchanged.get(old, old) for n, old in source.items()}
-        for target, value in results.items():
-            absent = [index for index, half in enumerate(value) if half not in self.register]
-            self.fetch([value[i] for i in absent], tuple(target[i] for i in absent))
+        results = sorted(self.code.results.items())
+        held = {number: self.register[half] for number, half in results if half in self.register}
+        self.steps += parallel_move(held, _move_or_exchange)
+        absent = [
+            (number, half) for number, half in self.code.results.items() if number not in held
+        ]
+        for _, together in groupby(absent, key=lambda result: result[0] // 2):
+            numbers, halves = zip(*sorted(together), strict=True)
+            self.fetch(halves, numbers)
 
 
-def allocate(code: Lowered, registers: Collection[int], frame_start: int) -> tuple[list[Step], int]:
+def _move_or_exchange(moves: dict[int, int], ready: int | None) -> Instruction[int]:
+    """Of a whole q register where it can be."""
+    to = min(moves) if ready is None else ready
+    whole = to % 2 == moves[to] % 2 == 0 and moves.get(to + 1) == moves[to] + 1
+    size = 2 if whole and (ready is None or to + 1 not in moves.values()) else 1
+    both = [tuple(range(first, first + size)) for first in (to, moves[to])]
+    return Instruction("vswp", both, both, tied=2) if ready is None else move(*both)
+
+
+def allocate(
+    code: VectorProgram, registers: Collection[int], frame_start: int
+) -> tuple[list[Instruction[int]], int]:
     """The steps on real registers, and where their spills end in the frame."""
     allocator = _Allocator(code, registers, frame_start)
     for allocator.now, step in enumerate(code.steps):

@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass, replace
 
-from generators.neon.bounds import Range, signed, unsigned
-from generators.neon.steps import Operand
+from generators.asm.instruction import Halves
+from generators.compile.vector.bounds import Range, signed, unsigned
 
 
 @dataclass(frozen=True)
 class Vector:
     """A d or a q register's worth of lanes, lowest first, with the range of each."""
 
-    halves: Operand
+    halves: Halves
     lanes: tuple[Range, ...]
 
     @property

@@ -4,25 +4,17 @@ An instruction that works in place writes its operand's variable, and the halves
 are partners for life. A copy is added wherever either is impossible.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from generators.neon.program import Program
-from generators.neon.steps import Operand, Step, doublewords, move
+from generators.asm.instruction import Halves, Instruction
+from generators.compile.vector.program import VectorProgram
+from generators.isa.neon32 import move
 
 _LOAD_AHEAD = 3  # steps before the first use
 
 
-@dataclass
-class Lowered:
-    steps: list[Step]
-    pairs: dict[int, Operand]  # for each half of a q variable, both; for a d argument, itself
-    arguments: dict[Operand, Operand]
-    results: dict[Operand, Operand]
-    pointers_may_alias: bool
-
-
-def _needed(program: Program) -> list[Step]:
-    live = {half for operand in program.results.values() for half in operand}
+def _needed(program: VectorProgram) -> list[Instruction[int]]:
+    live = set(program.results.values())
     kept = []
     for step in reversed(program.steps):
         if step.is_store or live.intersection(step.writes):
@@ -31,38 +23,37 @@ def _needed(program: Program) -> list[Step]:
     return kept[::-1]
 
 
-def _loads_sunk(steps: list[Step], pointers_may_alias: bool) -> list[Step]:
+def _loads_sunk(steps: list[Instruction[int]]) -> list[Instruction[int]]:
     """Each load waits for its first use, or for a store that may replace what it reads."""
     deadline: dict[object, int] = {}
-    position: dict[Step, float] = {}
+    position: dict[Instruction[int], float] = {}
     count = len(steps)
     for step in reversed(steps):
-        memory = doublewords(step, pointers_may_alias)
         if step.is_load:
-            uses = [deadline.get(name, len(steps)) for name in (*step.writes, *memory)]
+            uses = [deadline.get(name, len(steps)) for name in (*step.writes, *step.cells)]
             position[step] = max(min(uses) - _LOAD_AHEAD, count) - 0.5
         else:
             count -= 1
             position[step] = count
-            deadline.update(dict.fromkeys([*step.reads, *memory], count))
+            deadline.update(dict.fromkeys([*step.reads, *step.cells], count))
     return sorted(steps, key=position.__getitem__)
 
 
-def lower(program: Program) -> Lowered:
-    steps = _loads_sunk(_needed(program), program.pointers_may_alias)
+def lower(program: VectorProgram) -> VectorProgram:
+    steps = _loads_sunk(_needed(program))
     last_read = {half: at for at, step in enumerate(steps) for half in step.reads}
-    last_read |= {half: len(steps) for operand in program.results.values() for half in operand}
-    pairs = {half: value for value in program.arguments.values() for half in value}
+    last_read |= dict.fromkeys(program.results.values(), len(steps))
+    pairs = dict(program.pairs)
     variable: dict[int, int] = {}
-    lowered: list[Step] = []
+    lowered: list[Instruction[int]] = []
 
-    def partner(operand: Operand) -> bool:
+    def partner(operand: Halves) -> bool:
         if len(operand) == 2 and operand[0] != operand[1] and not pairs.keys() & operand:
             pairs.update(dict.fromkeys(operand, operand))
         return len(operand) == 1 or pairs.get(operand[0]) == operand
 
-    def copied(operand: Operand) -> Operand:
-        fresh = tuple(next(program.numbers) for _ in operand)
+    def copied(operand: Halves) -> Halves:
+        fresh = program.fresh(len(operand))
         partner(fresh)
         if partner(operand):
             lowered.append(move(fresh, operand))
@@ -70,11 +61,11 @@ def lower(program: Program) -> Lowered:
             lowered.extend(move((new,), (old,)) for new, old in zip(fresh, operand, strict=True))
         return fresh
 
-    def named(value: Operand) -> Operand:
+    def named(value: Halves) -> Halves:
         return tuple(variable.get(half, half) for half in value)
 
     for at, step in enumerate(steps):
-        inputs: list[Operand] = []
+        inputs: list[Halves] = []
         for index, value in enumerate(step.inputs):
             operand = named(value)
             needed_again = any(last_read[half] > at for half in value) or operand in inputs
@@ -87,5 +78,5 @@ def lower(program: Program) -> Lowered:
             partner(operand)
         lowered.append(replace(step, outputs=outputs, inputs=tuple(inputs)))
 
-    results = {register: named(value) for register, value in program.results.items()}
-    return Lowered(lowered, pairs, program.arguments, results, program.pointers_may_alias)
+    results = {register: variable.get(half, half) for register, half in program.results.items()}
+    return replace(program, steps=lowered, results=results, pairs=pairs)

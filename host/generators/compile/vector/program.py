@@ -5,15 +5,25 @@ BoundsError, unless it is given `wrap=True`, which makes the result signed and m
 """
 
 import itertools
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 
-from generators.neon import bounds
-from generators.neon.bounds import BoundsError, Range, exactly, sign_letter, signed, unsigned
-from generators.neon.steps import Operand, Place, Step, load, store
-from generators.neon.vectors import Scalar, Vector
+from generators.asm.instruction import Halves, Instruction, Place
+from generators.asm.program import Program
+from generators.compile.vector import bounds
+from generators.compile.vector.bounds import (
+    BoundsError,
+    Range,
+    exactly,
+    sign_letter,
+    signed,
+    unsigned,
+)
+from generators.compile.vector.vectors import Scalar, Vector
+from generators.isa.neon32 import load, store
 
 
-def _register(name: str) -> Operand:
+def _register(name: str) -> Halves:
     number = int(name[1:])
     return (2 * number, 2 * number + 1) if name[0] == "q" else (number,)
 
@@ -31,43 +41,37 @@ def _is_byte(value: int) -> bool:
     return any(value & ~(0xFF << shift) == 0 for shift in (0, 8, 16, 24))
 
 
-class Program:
-    """With `pointers_may_alias`, two pointers are equal or do not overlap. Without it they do not
-    overlap, unless both are only read."""
+@dataclass(eq=False)
+class VectorProgram(Program[int]):
+    # For each half of a variable that must keep its partner, both. For a d argument, itself.
+    pairs: dict[int, Halves] = field(default_factory=dict)
+    numbers: Iterator[int] = field(default_factory=itertools.count)
 
-    def __init__(self, *, pointers_may_alias: bool = False) -> None:
-        self.pointers_may_alias = pointers_may_alias
-        self.steps: list[Step] = []
-        self.arguments: dict[Operand, Operand] = {}  # by the register on entry
-        self.results: dict[Operand, Operand] = {}  # by the register on exit
-        self.numbers = itertools.count()
-        self._comment = ""
-
-    def comment(self, text: str) -> None:
-        """Names the steps that follow, in the listing and in errors."""
-        self._comment = text
+    def fresh(self, size: int) -> Halves:
+        return tuple(itertools.islice(self.numbers, size))
 
     # ---- In and out ----
 
     def argument(self, register: str, lanes: Sequence[Range]) -> Vector:
         """What a register such as "q4" or "d9" holds on entry."""
         value = self._new(len(_register(register)), lanes)
-        self.arguments[_register(register)] = value.halves
+        self.arguments.update(zip(_register(register), value.halves, strict=True))
+        self.pairs.update(dict.fromkeys(value.halves, value.halves))
         return value
 
     def result(self, register: str, value: Vector, within: Sequence[Range]) -> None:
-        bounds.require(value.lanes, within, f"{register} ({self._comment})")
-        self.results[_register(register)] = value.halves
+        bounds.require(value.lanes, within, f"{register} ({self.remark})")
+        self.results.update(zip(_register(register), value.halves, strict=True))
 
     def load(self, place: Place, lanes: Sequence[Range], bits: int = 32) -> Vector:
         """It happens shortly before the value's first use, or not at all."""
         value = self._new(len(lanes) * bits // 64, lanes)
-        self.steps.append(load(value.halves, place))
+        self.steps.append(load(value.halves, self.located(place, str(place.base))))
         return value
 
     def store(self, place: Place, value: Vector, within: Sequence[Range]) -> None:
-        bounds.require(value.lanes, within, f"{place.base} + {place.offset} ({self._comment})")
-        self.steps.append(store(value.halves, place))
+        bounds.require(value.lanes, within, f"{place.base} + {place.offset} ({self.remark})")
+        self.steps.append(store(value.halves, self.located(place, str(place.base))))
 
     def broadcast(self, register: str, held: Range, count: int = 4) -> Vector:
         """A core register in each of 2 or 4 lanes."""
@@ -256,13 +260,13 @@ class Program:
 
     def _new(self, size: int, lanes: Sequence[Range]) -> Vector:
         if size not in (1, 2) or len(lanes) not in (size, 2 * size):
-            raise ValueError(f"{len(lanes)} lanes do not fill a register ({self._comment})")
-        return Vector(tuple(itertools.islice(self.numbers, size)), tuple(lanes))
+            raise ValueError(f"{len(lanes)} lanes do not fill a register ({self.remark})")
+        return Vector(self.fresh(size), tuple(lanes))
 
     def _type(self, *operands: Vector | Scalar) -> str:
         lanes = [x for v in operands for x in ([v.range] if isinstance(v, Scalar) else v.lanes)]
         bits = max(v.bits for v in operands if isinstance(v, Vector))
-        return f"{sign_letter(lanes, bits, f'an operand ({self._comment})')}{bits}"
+        return f"{sign_letter(lanes, bits, f'an operand ({self.remark})')}{bits}"
 
     def emit(
         self,
@@ -275,16 +279,18 @@ class Program:
         suffix: str = "",
         wrap: bool = False,
     ) -> Vector:
-        """Any instruction that `timing` knows, with a result of `size` d registers."""
+        """Any instruction that the Cortex-A9's rules price, with a result of `size` d registers."""
         bits = 64 * size // len(lanes)
         if wrap:
             lanes = [lane.modulo(signed(bits)) for lane in lanes]
         for lane in lanes:
-            sign_letter([lane], bits, f"{mnemonic} ({self._comment})")
+            sign_letter([lane], bits, f"{mnemonic} ({self.remark})")
         value = self._new(size, lanes)
         operands = tuple((v.half,) if isinstance(v, Scalar) else v.halves for v in inputs)
         index = inputs[-1].index if inputs and isinstance(inputs[-1], Scalar) else None
-        step = Step(mnemonic, (value.halves,), operands, tied, suffix, index, None, self._comment)
+        step = Instruction(
+            mnemonic, (value.halves,), operands, tied, suffix, index, None, self.remark
+        )
         self.steps.append(step)
         return value
 
@@ -309,7 +315,7 @@ class Program:
     def _choice(self, mask: Vector, new: Vector, old: Vector) -> list[Range]:
         masks = mask.as_signed().lanes
         if not all(lane <= Range(-1, 0) for lane in masks):
-            raise BoundsError(f"a mask may be other than 0 or -1 ({self._comment})")
+            raise BoundsError(f"a mask may be other than 0 or -1 ({self.remark})")
         return [
             (x if m.low else y) if m.is_exact else x | y
             for m, (x, y) in zip(masks, _pairs(new, old), strict=True)
@@ -323,6 +329,8 @@ class Program:
         size = len(a.halves)
         x, y = self._new(size, lanes[: 2 * size]), self._new(size, lanes[2 * size :])
         self.steps.append(
-            Step(mnemonic, (x.halves, y.halves), (a.halves, b.halves), 2, comment=self._comment)
+            Instruction(
+                mnemonic, (x.halves, y.halves), (a.halves, b.halves), 2, comment=self.remark
+            )
         )
         return x, y

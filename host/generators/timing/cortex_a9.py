@@ -1,25 +1,23 @@
-"""An estimate of the whole Cortex-A9, for code that keeps both of its units busy.
+"""The whole Cortex-A9, for code that keeps both of its units busy.
 
 Two instructions a cycle enter a window. Core arithmetic leaves it out of order, for two ALUs of
-which the first also multiplies. NEON instructions, loads and stores pass one port, in order. The
-figures follow renode/cortex-a9/rules.csv, and only steer the order of instructions.
+which the first also multiplies. NEON instructions, loads and stores pass one port, in order.
 """
 
 from collections.abc import Hashable, Sequence
-from typing import NamedTuple
+from itertools import zip_longest
+from typing import Any, NamedTuple
 
-_WINDOW = 24
+from generators.asm.instruction import Instruction
+from generators.isa import thumb2
+from generators.timing.cortex_a9_costs import RULES, cost_of
+
+_WINDOW = int(RULES["wait-decode"]["cycles"])
 _VECTOR_LIFE = 2  # cycles from the start of a NEON instruction until it leaves the window, at most
 
-# The cycles that each takes to issue.
-_MULTIPLICATIONS = {"umaal": 2, "mul": 2, "mla": 2, "mls": 2, "smuad": 2, "umull": 3, "umlal": 3}
-_SLOW = ("ubfx", "sbfx")
-SETS_FLAGS = ("adds", "adcs", "subs", "sbcs")
-READS_FLAGS = ("adc", "adcs", "sbc", "sbcs")
 
-
-class Core(NamedTuple):
-    """An instruction of the integer unit. Its registers are any names."""
+class Demands(NamedTuple):
+    """What an instruction asks of the integer unit."""
 
     reads: Sequence[tuple[Hashable, int]]  # each with the cycles by which it may be late
     writes: Sequence[tuple[Hashable, int]]  # each with its latency
@@ -28,22 +26,15 @@ class Core(NamedTuple):
     life: int
 
     @classmethod
-    def of(
-        cls, mnemonic: str, reads: Sequence[Hashable], writes: Sequence[Hashable], suffix: str
-    ) -> "Core":
-        """An instruction's addends come first among its reads."""
-        late = [2 * (mnemonic == "umaal" and index < 2) for index in range(len(reads))]
-        slow = suffix[:1].isalpha() or mnemonic in _SLOW or (mnemonic == "ror" and not suffix)
-        latencies = (
-            (4, 5) if mnemonic in _MULTIPLICATIONS else (3 if mnemonic == "ldr" else 1 + slow,)
-        )
-        results = list(zip(writes, latencies, strict=False))
+    def of(cls, each: Instruction[Any]) -> "Demands":
+        cost, meaning = cost_of(each), thumb2.meaning(each)
+        late, life = [stage - 1 for stage in cost.reads], max(cost.results, default=1)
         return cls(
-            [*zip(reads, late, strict=True), *[("flags", 0)] * (mnemonic in READS_FLAGS)],
-            [*results, *[("flags", 1)] * (mnemonic in SETS_FLAGS)],
-            _MULTIPLICATIONS.get(mnemonic, 0),
-            mnemonic in ("ldr", "str"),
-            max((latency for _, latency in results), default=1),
+            [*zip_longest([*each.needs, *meaning.reads], late, fillvalue=0)],
+            [*zip_longest([*each.writes, *meaning.writes], cost.results, fillvalue=life)],
+            cost.cycles * (cost.unit == "multiplier"),
+            cost.unit == "address",
+            life,
         )
 
 
@@ -67,7 +58,7 @@ class State(NamedTuple):
         window = (*window[1:], max(window[-1], start + _VECTOR_LIFE))
         return State(start, core, start + 1, slot + 1, window, first, second, ready)
 
-    def start_of(self, instruction: Core) -> int:
+    def start_of(self, instruction: Demands) -> int:
         start = max(self.slot // 2, self.window[0], self.port * instruction.uses_port)
         for register, late in instruction.reads:
             start = max(start, self.ready.get(register, 0) - late)
@@ -78,7 +69,7 @@ class State(NamedTuple):
                 start += 1
         return start
 
-    def after_core(self, instruction: Core) -> "State":
+    def after_core(self, instruction: Demands) -> "State":
         vector, core, port, slot, window, first, second, ready = self
         start = self.start_of(instruction)
         if instruction.uses_port:

@@ -1,0 +1,1 @@
+"""What all instruction sets share: instructions, programs, functions and the verifier."""

@@ -1,0 +1,98 @@
+"""The text of a function: its contract, its section, its frame and its lines."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import Any, NamedTuple
+
+from generators.asm.instruction import Code, Instruction
+
+Frame = tuple[list[str], list[str]]  # the lines that enter a function, and those that leave it
+
+
+class Block(NamedTuple):
+    """A compiled and verified program."""
+
+    code: Code
+    lines: list[str]
+    frame_end: int  # of its spills
+    cycles: int  # an estimate
+
+
+def line(mnemonic: str, *operands: str, column: int = 12) -> str:
+    return f"    {mnemonic:{column - 1}} {', '.join(filter(None, operands))}".rstrip()
+
+
+def annotated(
+    code: Code, text: Callable[[Instruction[Any]], str], marker: str, column: int
+) -> list[str]:
+    """A line for each instruction, with its comment wherever that changes."""
+    lines, comment = [], ""
+    for each in code:
+        lines.append(text(each))
+        if each.comment not in ("", comment):
+            lines[-1], comment = f"{lines[-1]:{column}}{marker} {each.comment}", each.comment
+    return lines
+
+
+def block_comment(text: str) -> str:
+    return "\n".join(["/*", *(f" * {each}".rstrip() for each in text.splitlines()), " */\n"])
+
+
+def section(name: str, lines: Sequence[str], alignment: int = 4, exported: bool = True) -> str:
+    """A function in a section of its own, so that the linker can leave it out."""
+    return "\n".join(
+        [
+            f'    .section .text.{name}, "ax", %progbits',
+            f"    .balign {alignment}",
+            *[f"    .global {name}"] * exported,
+            f"    .type {name}, %function",
+            f"{name}:",
+            *lines,
+            f"    .size {name}, . - {name}\n",
+        ]
+    )
+
+
+class Function(ABC):
+    """Compiled programs, and lines between them, in a frame that starts with `local_bytes` for the
+    author's use. It saves the registers that it changes and a caller expects to keep, unless
+    `saves_registers` is false."""
+
+    def __init__(
+        self, name: str, contract: str, local_bytes: int = 0, *, saves_registers: bool = True
+    ) -> None:
+        self._name, self._contract, self._saves_registers = name, contract, saves_registers
+        self._local_bytes = self._frame_bytes = local_bytes
+        self._lines: list[str] = []
+        self._changed: set[Hashable] = set()
+
+    def include(self, block: Block) -> int:
+        """Returns the estimate of its cycles."""
+        self._lines += block.lines
+        self._frame_bytes = max(self._frame_bytes, block.frame_end)
+        self.changes(register for each in block.code for register in each.writes)
+        return block.cycles
+
+    def lines(self, *lines: str) -> None:
+        """Written by hand: labels, loops and calls."""
+        for text in lines:
+            self._lines.append(text if text.endswith(":") else f"    {text}")
+            if text[0].isalpha() and not text.endswith(":"):
+                self.changes(self._written_by(text))
+
+    def changes(self, registers: Iterable[Hashable]) -> None:
+        """For registers that no line shows to change, such as those that a callee does not keep."""
+        self._changed.update(registers)
+
+    def __str__(self) -> str:
+        enter, leave = self._frame(
+            self._changed if self._saves_registers else self._changed & {"lr"}
+        )
+        body = section(self._name, [*enter, *self._lines, *leave])
+        return f"\n{block_comment(self._contract)}{body}"
+
+    @abstractmethod
+    def _written_by(self, text: str) -> Iterable[Hashable]: ...
+
+    @abstractmethod
+    def _frame(self, changed: set[Hashable]) -> Frame: ...

@@ -1,0 +1,96 @@
+"""Vector programs, compiled for a Cortex-A9, as ARMv7 functions."""
+
+from collections.abc import Collection, Hashable, Sequence
+from dataclasses import replace
+from typing import Any
+
+from generators.asm.function import Block, Frame, Function
+from generators.asm.instruction import Instruction
+from generators.asm.program import Program
+from generators.asm.verify import verify
+from generators.compile.vector.addresses import with_cursors
+from generators.compile.vector.allocate import allocate
+from generators.compile.vector.beside import positions
+from generators.compile.vector.lower import lower
+from generators.compile.vector.program import VectorProgram
+from generators.compile.vector.schedule import memory_at_the_ends, schedule
+from generators.isa import neon32, thumb2
+from generators.timing.cortex_a9_neon import cycles
+
+Tries = Sequence[tuple[int, int]]  # each a window and a slack for `schedule`
+TRIES = ((64, 4),)
+
+
+def allocated(
+    program: VectorProgram,
+    frame_start: int,
+    registers: Collection[int] = neon32.REGISTERS,
+    tries: Tries = TRIES,
+    interleave: bool = True,
+) -> tuple[list[Instruction[int]], int]:
+    """The best of the tries, on those d registers, and where its spills end in the frame. Without
+    `interleave`, loads come first and stores last."""
+    code, versions = lower(program), []
+    for window, slack in tries:
+        order = schedule(code.steps, window, slack, code.results.values())
+        order = order if interleave else memory_at_the_ends(order)
+        steps, end = allocate(replace(code, steps=order), registers, frame_start)
+        versions.append((schedule(steps, window) if interleave else steps, end))
+    return min(versions, key=lambda version: cycles(version[0]))
+
+
+def compiled(
+    program: VectorProgram,
+    frame_start: int,
+    cursors: Sequence[str],
+    registers: Collection[int] = neon32.REGISTERS,
+    *,
+    tries: Tries = TRIES,
+    interleave: bool = True,
+    beside: Sequence[str] = (),
+    core_first: bool = False,
+) -> Block:
+    """Lines for the core that stand `beside` the program are spread among its own. Where they
+    store what it loads, `core_first` says which goes first."""
+    steps, end = allocated(program, frame_start, registers, tries, interleave)
+    groups, core = [*with_cursors(steps, cursors), []], [*map(thumb2.parse, beside)]
+    for at, each in reversed(list(zip(positions(steps, core, core_first), core, strict=True))):
+        groups[at].insert(0, each)
+    code = [each for group in groups for each in group]
+    free = [*registers, *cursors, *(register for each in core for register in each.writes)]
+    programs: list[Program[Any]] = [program, Program(core)] if core else [program]
+    verify(code, programs, neon32.meaning, free, range(frame_start, end), lambda _: core_first)
+    return Block(code, neon32.listing(code), end, cycles(steps))
+
+
+class VectorFunction(Function):
+    """`cursors` are the core registers in which the programs may keep addresses."""
+
+    def __init__(
+        self,
+        name: str,
+        contract: str,
+        local_bytes: int = 0,
+        *,
+        cursors: Sequence[str] = ("r12", "r3"),
+        saves_registers: bool = True,
+    ) -> None:
+        super().__init__(
+            name, contract, -(-local_bytes // 16) * 16, saves_registers=saves_registers
+        )
+        self._cursors = cursors
+        self.changes(cursors)
+
+    def add(
+        self, program: VectorProgram, registers: Collection[int] = neon32.REGISTERS, **options: Any
+    ) -> int:
+        """Takes the options of `compiled`."""
+        return self.include(
+            compiled(program, self._local_bytes, self._cursors, registers, **options)
+        )
+
+    def _written_by(self, text: str) -> list[str]:
+        return thumb2.written_by(text)
+
+    def _frame(self, changed: set[Hashable]) -> Frame:
+        return neon32.frame(changed, self._frame_bytes)
