@@ -9,10 +9,9 @@ from itertools import cycle
 import pytest
 from hypothesis import Phase, given, settings
 
-from curvebench.paths import CRYPTO, FIRMWARE
-from support import ROOT
+from curvebench.paths import FIRMWARE
 from support.damage import damages
-from support.machine import back_end
+from support.request_loop import build
 
 REQUESTS = [b"hello", b"list", b"selftest", b"random 512", b"noise 7", b"time host sum 00ff00ff -"]
 REQUESTS += [b"call host sum 01020304 " + b"a5" * size for size in (1, 2, 20, 4608)]
@@ -25,19 +24,6 @@ REQUESTS += [
 TOKENS = [*b"- * 0 00 4294967297 513 f G call sum \b \x7f \0 \xff".split(b" "), b" ", b"  "]
 HEX = rb"[0-9a-fA-F]"
 QUICK = 120  # examples in `make test`
-
-
-def build(harness, program):
-    """The linker script's four symbols are the ends of the driver's one section."""
-    sources = [*harness.glob("*.c"), ROOT / "tests" / "drivers" / "harness.c"]
-    flags = ["-O1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all", '-DBOARD_NAME="h"']
-    flags += [f"-I{path}" for path in (harness, FIRMWARE / "platform", CRYPTO / "include")]
-    for name in ("ld_operations", "ld_image"):
-        flags += [f"-Wl,--defsym={name}_start=__start_operations"]
-        flags += [f"-Wl,--defsym={name}_end=__stop_operations"]
-    sources += back_end("drbg", "portable").sources
-    subprocess.run(["cc", *flags, *sources, "-o", program], check=True)
-    return program
 
 
 def numbered(number, body):
