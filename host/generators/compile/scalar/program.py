@@ -42,6 +42,8 @@ class ScalarProgram(Program[Word]):
 
     def multiply_add(self, a: Word, b: Word, *addends: Word) -> tuple[Word, Word]:
         """The low and high words of a b plus up to two addends, which cannot overflow 64 bits."""
+        if len(set(addends)) < len(addends):  # each is overwritten, so each needs a register
+            addends = addends[0], self.op("mov", addends[0])
         inputs = [*(*addends, Word(constant=0))[:2], a, b] if addends else [a, b]
         low, high = self._add("umaal" if addends else "umull", 2, inputs)
         return low, high

@@ -31,7 +31,6 @@ class _Order:
     def __init__(self, program: Program[Word], registers: int) -> None:
         entry = thumb2.instruction("", [*program.arguments.values()], [])
         self.code = [entry, *program.steps, thumb2.instruction("", [], [*program.results.values()])]
-        self._registers = registers
         self._before = predecessors(self.code, thumb2.meaning)
         self._position = {each: at for at, each in enumerate(self.code)}
         users: dict[Word, list[Instruction[Word]]] = {}
@@ -42,6 +41,8 @@ class _Order:
         self._births = {
             e: sum(r not in e.needs and r in users for r in e.writes) for e in self.code
         }
+        # An output that nothing reads needs a register too, for a moment.
+        self._room = {e: registers - sum(r not in users for r in e.writes) for e in self.code}
         self._rivals = {e: [users[r] for r in dict.fromkeys(e.needs)] for e in self.code}
         self._live = [self._births[entry]]
         for each in self.code[1:]:
@@ -67,7 +68,7 @@ class _Order:
     def slide(self, mover: Instruction[Word], distance: int, tolerated: int) -> None:
         """Moves one instruction to the cheapest place within `distance`, the furthest of equals,
         unless that costs more than `tolerated` cycles."""
-        code, start = self.code, self._position[mover]
+        code, live, room, start = self.code, self._live, self._room, self._position[mover]
         saved = _between(code[start - 1], mover, code[start + 1])
         swaps: list[int] = []
         best, kept = tolerated, 0
@@ -80,7 +81,7 @@ class _Order:
                 break
             self._exchange(at)
             swaps.append(at)
-            if self._live[at] > self._registers:
+            if live[at] > room[code[at]] or live[at + 1] > room[code[at + 1]]:
                 break
             left, right = (code[at], code[at + 2]) if distance > 0 else (code[at - 1], code[at + 1])
             cost = _between(left, mover, right) - saved

@@ -25,7 +25,9 @@ def _by_register(halves: dict[int, int]) -> dict[int, Halves]:
     """Arguments or results, by the number of their v register."""
     if odd := [number for number in halves if number % 2 and number - 1 not in halves]:
         raise ValueError(f"AArch64 has no register for d{odd[0]} alone")
-    return {n // 2: tuple(halves[h] for h in (n, n + 1) if h in halves) for n in halves}
+    return {
+        n // 2: tuple(halves[h] for h in (n, n + 1) if h in halves) for n in halves if n % 2 == 0
+    }
 
 
 def _halves(number: int, size: int) -> Halves:

@@ -1,21 +1,23 @@
-"""The NEON compiler: its refusals, and its output against its own arithmetic on exact ranges."""
+"""The NEON compiler for ARMv7 and AArch64: its refusals, and random programs.
+
+A range of one value is an integer, so exact ranges evaluate a program without any pass's help.
+"""
 
 import struct
-import subprocess
 from random import Random
 
 import pytest
 
-from curvebench.build.elf import Elf
-from curvebench.manifests.boards import find_board
+from generators.asm.function import section
 from generators.asm.instruction import FRAME, Place
+from generators.compile.vector import for_a64
 from generators.compile.vector.bounds import BoundsError, Range, exactly, signed, unsigned
 from generators.compile.vector.function import VectorFunction, allocated
 from generators.compile.vector.program import VectorProgram
 from generators.compile.vector.vectors import join
+from generators.isa import a64
 from generators.isa.neon32 import PREAMBLE
 from generators.timing.cortex_a9_neon import Pipeline, cycles
-from support.machine import CODE, Machine
 
 WORDS = 96
 
@@ -70,9 +72,12 @@ def random_step(p, random, pool):
         lambda: [p.shr(x.as_unsigned(), count, rounded=rounded), p.sra(x, y, count)],
         lambda: [p.narrow(wide, count * rounded, rounded=rounded, wrap=True), p.widen(d, count)],
         lambda: [p.mla(p.shr(a, 2), p.shr(b, 20), p.shr(c, 20)[1]), p.addw(wide, d)],
+        lambda: [p.mull(d.as_unsigned(), a.as_unsigned()[1]), p.widen(e.as_unsigned())],
         lambda: [p.bit(a, b, p.shr(c, 31)), p.bsl(p.equal(a, b), b, c), p.low_bits(a, 26)],
         lambda: random.choice([p.trn, p.zip, p.uzp])(a, b),
         lambda: [p.ext(a, b, 1), p.rev(a), p.dup(a[1], 4), p.neg(b), p.padd(d, e)],
+        lambda: [p.mul(p.shr(a, 18), p.shr(b, 18)), p.sra(p.shr(x, 1), y, count, rounded=True)],
+        lambda: [p.constant(n << 8 * (count % 3), 2 * size) for n in (count, 0)] + [p.widen(e)],
         lambda: [*p.rounded_carry(x, count), p.constant(2**count - 1, 64 * size // bits, bits)],
     ]
     try:
@@ -81,29 +86,28 @@ def random_step(p, random, pool):
         return []
 
 
-def exchange(function, random, handed):
+def exchange(random, handed):
     p, after = VectorProgram(), {}
     for kind in "dq":
         names = [name for name in handed if name[0] == kind]
         for old, new in zip(names, random.sample(names, len(names)), strict=True):
             p.result(new, p.argument(old, handed[old]), handed[old])
             after[new] = handed[old]
-    function.add(p)
-    return after
+    return p, after
 
 
-def random_function(seed):
-    """Two programs, with registers handed from one to the other, work in place on a buffer."""
+def random_programs(seed, place, registers):
+    """They work in place on a buffer, and hand each other some of the registers. Returns them, and
+    the buffer's words before and after."""
     random = Random(seed)
     memory = [random.getrandbits(32) for _ in range(WORDS)]
-    before, handed = list(memory), {}
-    function = VectorFunction(f"f{seed}", "", cursors=("r12", "r3", "lr")[: 1 + seed % 3])
-    place = Place("r0", 0, (16, 8, 4, 1)[seed % 4])
-    for names in (random.sample(["q0", "q1", "d4", "d5", "q7", "q9", "d31"], 5), []):
+    before, handed, programs = list(memory), {}, []
+    for names in (random.sample(registers, 5), []):
         p = VectorProgram()
 
         def transfer(value=None, p=p):
             at = 2 * random.randrange(WORDS // 2 - 1)
+            at -= at % 4 * (at >= 64 and place.base == "x0")  # beyond the reach of LDUR
             if value is None:
                 return p.load(place + 4 * at, list(map(exactly, memory[at : at + 4])))
             value = value.view(32).as_unsigned()
@@ -119,23 +123,59 @@ def random_function(seed):
             value = join(*halves) if name[0] == "q" else halves[0]
             p.result(name, value, value.lanes)
             handed[name] = value.lanes
-        function.add(p, range(32 if seed % 2 else 12))
-        handed = exchange(function, random, handed)
-    return str(function), before, memory
+        shuffle, handed = exchange(random, handed)
+        programs += [p, shuffle]
+    return programs, before, memory
 
 
-def test_random_programs_compute_what_their_ranges_say(tmp_path):
-    cases = [random_function(seed) for seed in range(12)]
-    source, image = tmp_path / "random.S", tmp_path / "random.elf"
-    source.write_text(PREAMBLE + "".join(text for text, _, _ in cases))
-    assert all(word in source.read_text() for word in ("vswp", "[sp, #", ":128]!", "vld1.8"))
-    build = find_board("zynq7000").manifest.build
-    command = [f"{build.toolchain}gcc", *build.flags, "-nostdlib", f"-Wl,-e,0,-Ttext={CODE:#x}"]
-    subprocess.run([*command, source, "-o", image], check=True)
-    machine = Machine(Elf(image, build.toolchain))
+def for_armv7(seed):
+    place = Place("r0", 0, (16, 8, 4, 1)[seed % 4])
+    programs, *words = random_programs(seed, place, ["q0", "q1", "d4", "d5", "q7", "q9", "d31"])
+    function = VectorFunction(f"f{seed}", "", cursors=("r12", "r3", "lr")[: 1 + seed % 3])
+    for program in programs:
+        function.add(program, range(32 if seed % 2 else 12))
+    return str(function), *words
+
+
+def for_aarch64(seed):
+    registers = ["q0", "q1", "d4", "d6", "q7", "q31", "d60"]
+    programs, *words = random_programs(seed, Place("x0"), registers)
+    blocks = [for_a64.compiled(program, 0, 64, 4) for program in programs]
+    enter, leave = a64.frame(max(block.frame_end for block in blocks))
+    return section(
+        f"f{seed}", [*enter, *(x for block in blocks for x in block.lines), *leave]
+    ), *words
+
+
+@pytest.mark.parametrize(
+    ("compile_for", "preamble", "rare"),
+    [
+        (for_armv7, PREAMBLE, ("vswp", "[sp, #", ":128]!", "vld1.8")),
+        (for_aarch64, "", (".s[3]", ".d[1]", "[sp, #", "umull", "lsl #24")),
+    ],
+    ids=["armv7", "aarch64"],
+)
+def test_random_programs_compute_what_their_ranges_say(compile_for, preamble, rare, assemble, full):
+    cases = [compile_for(seed) for seed in range(60 if full else 8)]
+    text = "".join(text for text, _, _ in cases)
+    assert [word for word in rare if word not in text] == []
+    machine = assemble(preamble + text, aarch64=compile_for is for_aarch64)
     for seed, (_, before, after) in enumerate(cases):
         (got,) = machine.call(f"f{seed}", struct.pack(f"<{WORDS}I", *before))
         assert list(struct.unpack(f"<{WORDS}I", got)) == after, seed
+
+
+@pytest.mark.parametrize(
+    ("write", "complaint"),
+    [
+        (lambda p: p.result("d7", p.constant(0, 2), [exactly(0)] * 2), "no register for d7"),
+        (lambda p: p.store(Place("x0", 264), p.constant(0), [exactly(0)] * 4), "cannot reach"),
+    ],
+)
+def test_what_aarch64_cannot_encode_is_refused(write, complaint):
+    write(program := VectorProgram())
+    with pytest.raises(ValueError, match=complaint):
+        for_a64.compiled(program, 0, 64, 4)
 
 
 def test_independent_chains_hide_each_others_latency():

@@ -1,19 +1,15 @@
 """Merging NEON with core code: values cross in order, and the two units overlap."""
 
 import struct
-import subprocess
 
 import pytest
 
-from curvebench.build.elf import Elf
-from curvebench.manifests.boards import find_board
 from generators.asm.instruction import FRAME, Place, Word
 from generators.compile.scalar.program import ScalarProgram, words_at
 from generators.compile.vector.bounds import unsigned
 from generators.compile.vector.program import VectorProgram
 from generators.compile.weave import function_of, woven
 from generators.isa.neon32 import PREAMBLE
-from support.machine import CODE, Machine
 
 THERE, BACK, BUFFER = 0, 8, Place("r11")
 LANES = [unsigned(16)] * 2
@@ -37,22 +33,17 @@ def round_trip():
     return vector, core
 
 
-def run(part, directory):
-    source, image = directory / "woven.S", directory / "woven.elf"
-    source.write_text(PREAMBLE + str(function_of("f", "", "mov r11, r0", part)))
-    build = find_board("zynq7000").manifest.build
-    command = [f"{build.toolchain}gcc", *build.flags, "-nostdlib", f"-Wl,-e,0,-Ttext={CODE:#x}"]
-    subprocess.run([*command, source, "-o", image], check=True)
-    (data,) = Machine(Elf(image, build.toolchain)).call("f", struct.pack("<2I", 3, 5))
-    return struct.unpack("<2I", data)
+def run(part, assemble):
+    machine = assemble(PREAMBLE + str(function_of("f", "", "mov r11, r0", part)))
+    return struct.unpack("<2I", *machine.call("f", struct.pack("<2I", 3, 5)))
 
 
-def test_values_cross_in_the_declared_order(tmp_path):
+def test_values_cross_in_the_declared_order(assemble):
     expected = 3 * 512 + 20, 5 * 512 + 40
     right = woven(*round_trip(), 16, vector_first=[THERE], core_first=[BACK], registers=13)
-    assert run(right, tmp_path) == expected
+    assert run(right, assemble) == expected
     wrong = woven(*round_trip(), 16, vector_first=[THERE, BACK], registers=13)
-    assert run(wrong, tmp_path) != expected
+    assert run(wrong, assemble) != expected
 
 
 def test_an_undeclared_handover_is_refused():
