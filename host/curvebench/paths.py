@@ -10,6 +10,7 @@ _PACKAGE = Path(__file__).resolve().parent
 IN_CHECKOUT = not (_PACKAGE / "data").is_dir()
 ROOT = _PACKAGE.parents[1] if IN_CHECKOUT else _PACKAGE / "data"
 FIRMWARE = ROOT / "firmware"
+CHIPS = FIRMWARE / "chips"
 CRYPTO = FIRMWARE / "crypto"
 RESULTS = (ROOT if IN_CHECKOUT else Path()) / "results"
 

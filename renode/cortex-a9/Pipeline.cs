@@ -6,63 +6,58 @@
 // one port, which they pass in order, one a cycle.
 using System;
 using System.Collections.Generic;
-using Antmicro.Renode.Peripherals.CPU;
 
 namespace Antmicro.Renode.Peripherals.Curvebench
 {
-    public sealed class Pipeline : ITimingModel
+    using Instruction = Instruction<Unit>;
+
+    public enum Unit { Alu, Multiplier, Branch, Barrier, Address, Transfer, Vfp, Neon, NeonMultiplier }
+
+    // `Cycles` is when the last of the units that were given work so far is free again.
+    public sealed class Pipeline : TimingModel
     {
-        public Pipeline(TranslationCPU cpu, Rules rules, Pmu pmu)
+        public Pipeline(Tap tap, Rules rules) : base(tap, rules)
         {
-            this.pmu = pmu;
-            decoder = new Decoder(cpu, rules);
+            decoder = new Decoder<Unit>(tap.Cpu, rules);
             coreResult = rules["wait-core-result"];
             neonResult = rules["wait-neon-result"];
             writeBack = rules["wait-write-back"];
             memoryPort = rules["wait-memory-port"];
             otherPipeline = rules["wait-other-pipeline"];
             decode = rules["wait-decode"];
-            writeBackCycles = int.Parse(writeBack.Cycles);
-            drainCycles = int.Parse(otherPipeline.Cycles);
-            window = new long[int.Parse(decode.Cycles)];
+            writeBackCycles = writeBack.Number("cycles");
+            drainCycles = otherPipeline.Number("cycles");
+            window = new long[decode.Number("cycles")];
         }
 
-        // When the last of the units that were given work so far is free again.
-        public long Cycles { get; private set; }
-
-        public long UnverifiedCycles { get; private set; }
-
-        public bool WatchesData => false;
-
-        public Dictionary<(uint Pc, string Rule), long> Ledger { private get; set; }
-
         // Every branch is taken to be predicted.
-        public void Arrive(uint address, bool jumped)
+        public override void Arrive(uint address, bool jumped)
         {
             guarded = jumped ? 0 : guarded;
         }
 
-        public void Execute(Block block, int from, int to, List<DataAccess> accesses)
+        public override void Execute(Block block, int from, int to, List<DataAccess> accesses)
         {
             var decoded = (Instruction[])(block.Decoded ??= decoder.Decode(block, guarded));
             for (var i = from; i < to; i++) {
                 var instruction = decoded[i];
+                var conditional = guarded > 0;
                 guarded = Math.Max(guarded - 1, instruction.Guards);
-                if (instruction.Rule?.Unit == Unit.Barrier) {
-                    Charge(block.Addresses[i], instruction.Rule, Cycles + instruction.Cycles);
+                if (instruction.Rule == null) {
+                    Refuse(block.Addresses[i], block.Encodings[i], conditional);
+                } else if (instruction.Unit == Unit.Barrier) {
+                    Charge(block.Addresses[i], instruction.Rule, instruction.Cycles);
                     Empty();
-                } else if (instruction.Rule != null) {
+                } else {
                     Issue(instruction, block.Addresses[i]);
-                } else if (instruction.ReadsCounter != Instruction.None) {
-                    Cycles++;
-                    Empty();
-                    pmu.Read(instruction.ReadsCounter, Cycles);
-                } else if (instruction.WritesControl) {
-                    pmu.EndMeasurement();
-                } else if (!instruction.ReadsControl) {
-                    pmu.StopAtUnpriced(block.Addresses[i], block.Encodings[i]);
                 }
             }
+        }
+
+        public override void CounterRead()
+        {
+            Pass(1);
+            Empty();
         }
 
         // Nothing after a barrier, or after a reading of the counter, depends on what ran before.
@@ -77,11 +72,11 @@ namespace Antmicro.Renode.Peripherals.Curvebench
 
         private void Issue(Instruction instruction, uint pc)
         {
-            var unit = instruction.Rule.Unit;
+            var unit = instruction.Unit;
             start = Decode(instruction);
             cause = decode;
             foreach (var use in instruction.Reads) {
-                if (!use.Accumulator || !IsForwarded(use.Register)) {
+                if (!(unit == Unit.NeonMultiplier && use.FirstOperand && IsForwarded(use.Register))) {
                     WaitUntil(ready[use.Register] - (use.Stage - 1), awaited[use.Register]);
                 }
             }
@@ -104,16 +99,17 @@ namespace Antmicro.Renode.Peripherals.Curvebench
             oldest = oldest + 1 == window.Length ? 0 : oldest + 1;
 
             // An instruction is charged for as much as it adds to the total: nothing, if others hide it.
-            Charge(pc, cause, start);
-            Charge(pc, instruction.Rule, start + instruction.Cycles);
+            Charge(pc, cause, Math.Max(start - Cycles, 0));
+            Charge(pc, instruction.Rule, Math.Max(start + instruction.Cycles - Cycles, 0));
         }
 
         // The cycle in which the instruction enters the window. A branch has that cycle to itself.
         private long Decode(Instruction instruction)
         {
+            var branches = instruction.Unit == Unit.Branch || instruction.WritesPc;
             slot = Math.Max(slot, DecodeWidth * window[oldest]);
-            var cycle = (instruction.Branches ? slot + DecodeWidth - 1 : slot) / DecodeWidth;
-            slot = instruction.Branches ? DecodeWidth * (cycle + 1) : slot + 1;
+            var cycle = (branches ? slot + DecodeWidth - 1 : slot) / DecodeWidth;
+            slot = branches ? DecodeWidth * (cycle + 1) : slot + 1;
             return cycle;
         }
 
@@ -170,23 +166,10 @@ namespace Antmicro.Renode.Peripherals.Curvebench
             }
         }
 
-        private void Charge(uint pc, Rule rule, long until)
-        {
-            if (until <= Cycles) {
-                return;
-            }
-            if (Ledger != null) {
-                Ledger[(pc, rule.Name)] = Ledger.GetValueOrDefault((pc, rule.Name)) + until - Cycles;
-            }
-            UnverifiedCycles += rule.Unverified ? until - Cycles : 0;
-            Cycles = until;
-        }
-
         private const int DecodeWidth = 2;
         private const int Horizon = 1024; // cycles; a power of two, and more than a full window can span
 
-        private readonly Pmu pmu;
-        private readonly Decoder decoder;
+        private readonly Decoder<Unit> decoder;
         private readonly Rule coreResult, neonResult, writeBack, memoryPort, otherPipeline, decode;
         private readonly int writeBackCycles, drainCycles;
 

@@ -3,31 +3,22 @@
 using System;
 using System.Collections.Generic;
 using System.Linq;
-using Antmicro.Renode.Core;
-using Antmicro.Renode.Peripherals.CPU;
 
 namespace Antmicro.Renode.Peripherals.Curvebench
 {
-    public sealed class Pipeline : ITimingModel
+    public sealed class Pipeline : TimingModel
     {
-        public Pipeline(IMachine machine, TranslationCPU cpu, Rules rules, Flash flash, Action<uint, uint> unpriced)
+        public Pipeline(Tap tap, Rules rules) : base(tap, rules)
         {
-            this.rules = rules;
-            this.flash = flash;
-            this.unpriced = unpriced;
+            prices = Enum.GetNames<Cost>().Select(name => (rules[name], rules[name].Number("cycles"))).ToArray();
+            flash = tap.Machine.GetPeripheralsOfType<IHasFlash>().Single().Flash;
             fetch = new FetchQueue(flash);
-            divider = new Divider(machine, cpu);
+            divider = new Divider(tap.Machine, tap.Cpu);
         }
 
-        public long Cycles { get; private set; }
+        public override bool WatchesData => true;
 
-        public long UnverifiedCycles { get; private set; }
-
-        public bool WatchesData => true;
-
-        public Dictionary<(uint Pc, string Rule), long> Ledger { private get; set; }
-
-        public void Reset()
+        public override void Reset()
         {
             previous = Nothing;
             branch = null;
@@ -36,13 +27,13 @@ namespace Antmicro.Renode.Peripherals.Curvebench
         }
 
         // A count must not depend on how long the firmware had waited for its request.
-        public void CounterSwitched()
+        public override void CounterSwitched()
         {
             flash.StartClockAt(Cycles);
             divider.WatchCode(flash);
         }
 
-        public void Arrive(uint address, bool jumped)
+        public override void Arrive(uint address, bool jumped)
         {
             divider.BeginBlock(address);
             if (branch != null && (jumped || !branchMayFallThrough)) {
@@ -58,7 +49,7 @@ namespace Antmicro.Renode.Peripherals.Curvebench
             }
         }
 
-        public void Execute(Block block, int from, int to, List<DataAccess> accesses)
+        public override void Execute(Block block, int from, int to, List<DataAccess> accesses)
         {
             var decoded = (Instruction[])(block.Decoded ??= block.Encodings.Select(Decoder.Decode).ToArray());
             var access = 0;
@@ -79,10 +70,10 @@ namespace Antmicro.Renode.Peripherals.Curvebench
                 if (instruction.UsesMemory && access > first) {
                     ChargeMemory(instruction, accesses, first, access);
                 } else if (instruction.UsesMemory && conditional) {
-                    Charge(Rule.Execute);
+                    Charge(Cost.Execute);
                     instruction = instruction.Wide ? SkippedWide : SkippedNarrow;
                 } else if (instruction.UsesMemory || access > first || !ChargeOther(instruction)) {
-                    unpriced(pc, block.Encodings[i]);
+                    Refuse(pc, block.Encodings[i]);
                 }
                 if (Branches(instruction)) {
                     (branch, branchMayFallThrough, beforeBranch) = (instruction, conditional, previous);
@@ -101,15 +92,15 @@ namespace Antmicro.Renode.Peripherals.Curvebench
         {
             var misaligned = instruction.Wide && (pc & 2) != 0;
             if (atTarget && misaligned) {
-                Charge(Rule.MisalignedTarget);
+                Charge(Cost.MisalignedTarget);
             }
             misalignedRun = misaligned && misalignedRun != NoRun ? misalignedRun + 1 : NoRun;
             if (misalignedRun == 3) {
-                Charge(Rule.MisalignedRun);
+                Charge(Cost.MisalignedRun);
                 misalignedRun = NoRun;
             }
             if (flash.WaitStates > 0) {
-                Charge(Rule.FlashFetch, fetch.Stall(pc, instruction.Wide, atTarget, Cycles));
+                Charge(Cost.FlashFetch, fetch.Stall(pc, instruction.Wide, atTarget, Cycles));
             }
             atTarget = false;
         }
@@ -124,25 +115,25 @@ namespace Antmicro.Renode.Peripherals.Curvebench
 
             // A load's or a multiple's own last cycle covers the wait for its result.
             if (loads && previous.Kind == Kind.Store && !previous.Indexed) {
-                Charge(Rule.StoreDrain);
+                Charge(Cost.StoreDrain);
             } else if (dependent && !afterLoad && !afterMultiple) {
-                Charge(Rule.AddressWait);
+                Charge(Cost.AddressWait);
             }
 
             switch (instruction.Kind) {
             case Kind.Load:
-                Charge(instruction.UsesFpu ? Rule.FpuMemory : Rule.Load);
-                Charge(Rule.LoadStart, pipelined ? 0 : 1);
+                Charge(instruction.UsesFpu ? Cost.FpuMemory : Cost.Load);
+                Charge(Cost.LoadStart, pipelined ? 0 : 1);
                 break;
             case Kind.Store:
-                Charge(instruction.UsesFpu ? Rule.FpuMemory : Rule.Store, pipelined ? 0 : 1);
-                Charge(Rule.StoreIndexed, instruction.Indexed ? 1 : 0);
+                Charge(instruction.UsesFpu ? Cost.FpuMemory : Cost.Store, pipelined ? 0 : 1);
+                Charge(Cost.StoreIndexed, instruction.Indexed ? 1 : 0);
                 break;
             case Kind.TableBranch:
-                Charge(Rule.TableBranch);
+                Charge(Cost.TableBranch);
                 break;
             default:
-                Charge(Rule.MultipleStart);
+                Charge(Cost.MultipleStart);
                 break;
             }
 
@@ -150,12 +141,12 @@ namespace Antmicro.Renode.Peripherals.Curvebench
             for (var i = first; i < end; i++) {
                 var (address, width) = (accesses[i].Address, accesses[i].Width);
                 if (multiple) {
-                    Charge(Rule.MultipleWord, width / 4);
+                    Charge(Cost.MultipleWord, width / 4);
                 } else if ((address & (width - 1)) != 0) {
-                    Charge(Rule.MisalignedData, width == 4 && (address & 1) != 0 ? 2 : 1);
+                    Charge(Cost.MisalignedData, width == 4 && (address & 1) != 0 ? 2 : 1);
                 }
                 if (loads && flash.WaitStates > 0) {
-                    Charge(Rule.FlashData, flash.Read(address, Cycles, isData: true) - Cycles);
+                    Charge(Cost.FlashData, flash.Read(address, Cycles, isData: true) - Cycles);
                 }
             }
         }
@@ -168,40 +159,40 @@ namespace Antmicro.Renode.Peripherals.Curvebench
                 return false;
             case Kind.It:
                 var fetched = (pc & 2) != 0 || fetchWasAhead;
-                Charge(Rule.It, !previous.Wide && previous != Nothing && fetched ? 0 : 1);
+                Charge(Cost.It, !previous.Wide && previous != Nothing && fetched ? 0 : 1);
                 break;
             case Kind.Vmov:
-                Charge(Rule.Vmov, instruction.Words);
+                Charge(Cost.Vmov, instruction.Words);
                 break;
             case Kind.Fpu:
-                Charge(Rule.Fpu);
+                Charge(Cost.Fpu);
                 break;
             case Kind.FpuAccumulate:
-                Charge(Rule.FpuAccumulate);
+                Charge(Cost.FpuAccumulate);
                 break;
             case Kind.FpuDivide:
-                Charge(Rule.FpuDivide);
+                Charge(Cost.FpuDivide);
                 break;
             case Kind.StatusRegister:
-                Charge(Rule.StatusRegister);
+                Charge(Cost.StatusRegister);
                 break;
             case Kind.Hint:
-                Charge(Rule.Hint);
+                Charge(Cost.Hint);
                 break;
             case Kind.Barrier:
-                Charge(Rule.Barrier);
+                Charge(Cost.Barrier);
                 break;
             case Kind.InstructionBarrier:
-                Charge(Rule.InstructionBarrier);
+                Charge(Cost.InstructionBarrier);
                 break;
             case Kind.Divide:
                 var seen = divider.TakeSteps(pc, out var steps);
                 var runs = !seen || divider.Passes(condition);
-                Charge(runs ? Rule.Divide : Rule.Execute);
-                Charge(Rule.DivideStep, runs ? steps : 0);
+                Charge(runs ? Cost.Divide : Cost.Execute);
+                Charge(Cost.DivideStep, runs ? steps : 0);
                 break;
             default:
-                Charge(Rule.Execute);
+                Charge(Cost.Execute);
                 break;
             }
             return true;
@@ -215,34 +206,37 @@ namespace Antmicro.Renode.Peripherals.Curvebench
             switch (branch.Kind) {
             case Kind.Load:
             case Kind.LoadMultiple:
-                Charge(Rule.LoadPc);
+                Charge(Cost.LoadPc);
                 break;
             case Kind.CompareBranch:
             case Kind.BranchRegister:
-                Charge(Rule.BranchLate);
+                Charge(Cost.BranchLate);
                 break;
             case Kind.Return:
-                Charge(Rule.Branch);
-                Charge(Rule.ReturnWait, (beforeBranch.Writes & Decoder.Lr) != 0 ? 1 : 0);
+                Charge(Cost.Branch);
+                Charge(Cost.ReturnWait, (beforeBranch.Writes & Decoder.Lr) != 0 ? 1 : 0);
                 break;
             default:
-                Charge(Rule.Branch);
+                Charge(Cost.Branch);
                 break;
             }
         }
 
-        private void Charge(Rule rule, long times = 1)
+        private void Charge(Cost cost, long times = 1)
         {
-            var cycles = rules.Cycles[(int)rule] * times;
             if (pc - flash.Start >= flash.Bytes) {
-                (rule, cycles) = (Rule.RamCode, rules.Cycles[(int)Rule.RamCode] * cycles);
+                (cost, times) = (Cost.RamCode, prices[(int)cost].Cycles * times);
             }
-            Cycles += cycles;
-            UnverifiedCycles += rules.Unverified[(int)rule] ? cycles : 0;
-            if (Ledger != null && cycles != 0) {
-                var key = (pc, rules.Names[(int)rule]);
-                Ledger[key] = Ledger.GetValueOrDefault(key) + cycles;
-            }
+            var (rule, cycles) = prices[(int)cost];
+            Charge(pc, rule, cycles * times);
+        }
+
+        // One for each row of rules.csv.
+        private enum Cost {
+            Execute, Load, LoadStart, Store, StoreIndexed, StoreDrain, MultipleStart, MultipleWord, AddressWait,
+            MisalignedData, Branch, ReturnWait, LoadPc, MisalignedTarget, MisalignedRun, Vmov, It, BranchLate,
+            TableBranch, FpuMemory, Fpu, FpuAccumulate, FpuDivide, StatusRegister, Divide, DivideStep, Hint,
+            Barrier, InstructionBarrier, RamCode, FlashFetch, FlashData
         }
 
         private const int NoRun = -1;
@@ -253,11 +247,10 @@ namespace Antmicro.Renode.Peripherals.Curvebench
         private static readonly Instruction SkippedNarrow = new Instruction { Kind = Kind.Simple };
         private static readonly Instruction SkippedWide = new Instruction { Kind = Kind.Simple, Wide = true };
 
-        private readonly Rules rules;
+        private readonly (Rule Rule, int Cycles)[] prices;
         private readonly Flash flash;
         private readonly FetchQueue fetch;
         private readonly Divider divider;
-        private readonly Action<uint, uint> unpriced;
 
         private uint pc;
         private Instruction previous = Nothing;

@@ -4,11 +4,12 @@ from collections import Counter
 
 import pytest
 
-from curvebench.analysis.profile import read_rules, take_profile
+from curvebench.analysis.profile import take_profile
 from curvebench.analysis.trace import read_ledger
 from curvebench.errors import CheckError
 from curvebench.manifests.boards import find_board
 from curvebench.run.subject import Sampling
+from curvebench.targets.models import read_rules
 from support import assembly, own_operation, plant, session
 
 RULES = read_rules(find_board("zynq7000"))

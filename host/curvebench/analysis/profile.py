@@ -1,6 +1,5 @@
 """`curvebench profile`: where one call's cycles go."""
 
-import csv
 import functools
 import itertools
 import re
@@ -18,15 +17,10 @@ from curvebench.run.measure import measure
 from curvebench.run.omissions import Omissions
 from curvebench.run.selection import Selection
 from curvebench.run.subject import Sampling, Subject
+from curvebench.targets.models import read_rules
 from curvebench.targets.target import Access
 
 _CALL = re.compile(r"bl[xr]?(eq|ne|cs|cc|mi|pl|vs|vc|hi|ls|ge|lt|gt|le)?(\.[nw])?")
-
-
-def read_rules(board: Board) -> dict[str, dict[str, str]]:
-    assert board.manifest.renode.timing_rules
-    with board.path(board.manifest.renode.timing_rules).open(newline="") as file:
-        return {row["rule"]: row for row in csv.DictReader(file)}
 
 
 class Profile:

@@ -14,7 +14,7 @@ from curvebench.build.packing import Size
 from curvebench.build.units import Unit
 from curvebench.manifests.boards import Board
 from curvebench.manifests.implementations import load_implementation
-from curvebench.paths import CRYPTO, FIRMWARE, ROOT
+from curvebench.paths import CHIPS, CRYPTO, FIRMWARE, ROOT
 from curvebench.toolchain import opencm3
 
 
@@ -36,6 +36,13 @@ class Image:
         return hashlib.sha256(self.elf.image).hexdigest()
 
 
+def _sources(folders: Sequence[Path]) -> list[Path]:
+    """A file takes the place of an earlier folder's file of the same name."""
+    found = [path for folder in folders for path in sorted(folder.glob("*.[cS]"))]
+    latest = {path.name: path for path in found}
+    return [path for path in found if latest[path.name] == path]
+
+
 class Harness:
     """Everything in an image but the implementations."""
 
@@ -44,7 +51,9 @@ class Harness:
         self.clock_mhz = clock_mhz
         build = board.manifest.build
         platform = FIRMWARE / "platform"
-        folders = [platform, platform / build.platform, FIRMWARE / "harness", board.directory]
+        drivers = [CHIPS / build.chip, board.directory] if build.chip else [board.directory]
+        layers = [[platform, platform / build.platform], [FIRMWARE / "harness"], drivers, [CHIPS]]
+        folders = [folder for layer in layers for folder in layer]
         flags: list[str | Path] = ["-O2", *PROJECT_FLAGS, f'-DBOARD_NAME="{board.name}"']
         flags += [f"-I{folder}" for folder in [*folders, CRYPTO / "include"]]
         flags += [f"-DBOARD_CLOCK_MHZ={clock_mhz}"] if clock_mhz else []
@@ -53,10 +62,7 @@ class Harness:
         self._libopencm3 = library.revision if library else None
 
         recipe = Recipe(board, "harness", str(clock_mhz or "any"), flags)
-        # An architecture's file takes the place of the shared one of the same name.
-        replaced = {platform / path.name for path in (platform / build.platform).iterdir()}
-        found = (path for folder in folders for path in sorted(folder.glob("*.[cS]")))
-        sources = [path for path in found if path not in replaced]
+        sources = [source for layer in layers for source in _sources(layer)]
         sources += load_implementation(CRYPTO / "drbg" / "portable").sources  # for `random`
         self._objects = recipe.compile(sources, flags) + ([library.archive] if library else [])
         recipe.run(f"the harness for {board.name}")

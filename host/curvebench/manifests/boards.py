@@ -1,14 +1,32 @@
 """Boards: each directory of `boards/` that holds a `board.toml`."""
 
+import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import Field, PositiveFloat
+from pydantic import Field, PositiveFloat, field_validator
 
 from curvebench.documents import Section, read_manifest
 from curvebench.errors import UsageError, unknown_name
-from curvebench.paths import ROOT
+from curvebench.paths import CHIPS, ROOT
+
+# A board.toml of version 0.1 names these files where they were then.
+_MOVED = {
+    "renode/Stm32F401.cs": "renode/chips/stm32f4",
+    "renode/Mk20Dx256.cs": "renode/chips/mk20",
+    "renode/Zynq7000.cs": "renode/chips/zynq7000",
+    "renode/Imx8M.cs": "renode/chips/imx8m",
+    "renode/NoisyConverter.cs": "renode/common/NoisyConverter.cs",
+    "renode/cortex-a53": "renode/platform/aarch64",
+} | {
+    old.format(name): new.format(name)
+    for name in ("stm32f401", "teensy32", "zynq7000", "imx8m")
+    for old, new in [
+        ("ld/{}.ld", "boards/{}/memory.ld"),
+        ("renode/{}.repl", "boards/{}/platform.repl"),
+    ]
+}
 
 
 class ChipId(Section):
@@ -18,11 +36,20 @@ class ChipId(Section):
 
 class Build(Section):
     platform: str
+    chip: str | None = None  # without one, the board's own files drive it
     flags: tuple[str, ...]
     link_flags: tuple[str, ...] = ()
     linker_script: Path
     toolchain: str = "arm-none-eabi-"
     libopencm3: str | None = None
+
+    @field_validator("chip")
+    @classmethod
+    def _has_a_driver(cls, chip: str) -> str:
+        families = sorted(path.name for path in CHIPS.iterdir() if path.is_dir())
+        if chip not in families:
+            raise ValueError(unknown_name("chip", chip, families))
+        return chip
 
 
 class RequiredBytes(Section):
@@ -71,7 +98,7 @@ class BoardManifest(Section):
     watchdog: bool  # whether the board recovers from a hang by itself
     build: Build
     audit: Audit = Audit()
-    renode: Renode
+    renode: Renode | None = None
     flasher: Annotated[OpenOcd | TeensyLoader, Field(discriminator="tool")]
 
 
@@ -89,12 +116,29 @@ class Board:
         """None where the boot loader decides."""
         return next(iter(self.manifest.clocks_mhz), None)
 
+    @property
+    def renode(self) -> Renode:
+        if not self.manifest.renode:
+            raise UsageError(
+                f"{self.name} cannot be emulated: {self.directory / 'board.toml'} has no [renode] "
+                "table. `bench` and `kat` can run on the board itself, with --port."
+            )
+        return self.manifest.renode
+
+    @property
+    def timing_rules(self) -> Path | None:
+        """None where Renode only counts instructions, or cannot run the board."""
+        rules = self.manifest.renode and self.manifest.renode.timing_rules
+        return self.path(rules) if rules else None
+
     def describe_clocks(self) -> str:
         clocks = ", ".join(map(str, self.manifest.clocks_mhz))
         return f"{clocks} MHz" if clocks else "as the boot loader left it"
 
     def path(self, relative: Path) -> Path:
-        return (self.directory / relative).resolve()
+        path = (self.directory / relative).resolve()
+        moved = None if path.exists() else _MOVED.get(os.path.relpath(path, ROOT))
+        return ROOT / moved if moved else path
 
     def tool(self, name: str) -> str:
         return self.manifest.build.toolchain + name

@@ -25,7 +25,7 @@ from curvebench.results.format import (
 from curvebench.run.measure import Measurement
 from curvebench.run.omissions import Omissions
 from curvebench.run.subject import Subject
-from curvebench.targets.renode import model_version
+from curvebench.targets.models import model_version
 from curvebench.targets.target import Outcome, Target
 from curvebench.toolchain import process
 
@@ -88,7 +88,7 @@ def _describe_image(target: Target) -> ImageRecord:
         libopencm3=image.libopencm3,
         emulator=target.emulator.version if target.emulator else None,
         model=model_version(image.board) if modelled and target.emulator else None,
-        model_error_percent=manifest.renode.timing_error_percent if modelled else None,
+        model_error_percent=image.board.renode.timing_error_percent if modelled else None,
         hash=image.sha256,
         implementations=[_describe_unit(unit) for unit in image.units],
     )

@@ -1,6 +1,5 @@
 """Runs an image in Renode, with its UART on a pty."""
 
-import hashlib
 import math
 import os
 import re
@@ -16,9 +15,8 @@ from typing import NamedTuple
 
 from curvebench.build.images import Image
 from curvebench.errors import CheckError, ToolError
-from curvebench.manifests.boards import Board
-from curvebench.paths import ROOT
 from curvebench.targets.compiled_models import CompiledModels
+from curvebench.targets.models import model_files, rules_table
 from curvebench.toolchain import renode
 from curvebench.toolchain.process import excerpt
 
@@ -47,19 +45,6 @@ class Call(NamedTuple):
     unverified_ticks: int
     stack_bytes: int  # by the lowest stack pointer
     set_pmu: int  # 1 if it wrote a register that controls a Cortex-A's counter
-
-
-def model_files(board: Board) -> list[Path]:
-    settings = board.manifest.renode
-    places = [ROOT / "renode" / "common", *map(board.path, settings.files)]
-    found = [path for place in places for path in (place.iterdir() if place.is_dir() else [place])]
-    return sorted([*found, board.path(settings.platform)], key=lambda path: path.name)
-
-
-def model_version(board: Board) -> str:
-    """Changes whenever anything that can move a modelled figure does."""
-    digest = hashlib.sha256(b"".join(path.read_bytes() for path in model_files(board)))
-    return digest.hexdigest()[:12]
 
 
 class Renode:
@@ -184,17 +169,17 @@ class Renode:
             shutil.copy(path, self.directory)
         shutil.copy(self.image.elf.path, self.directory / "firmware.elf")
         self._unpriced_seen = 0
-        rules = board.manifest.renode.timing_rules
+        if modelled := self._model and board.timing_rules:
+            (self.directory / "rules.tsv").write_text(rules_table(board), encoding="utf-8")
         cortex_m = "cortex-m" in board.manifest.features
-        counter = "dwt" if cortex_m else "pmu"
         vectors = self.image.elf.sections[0].address
         return "\n".join(
             [
                 "logLevel 1",
                 "include " + " ".join(f"@{path.name}" for path in files if path.suffix == ".cs"),
                 "mach create",
-                f"machine LoadPlatformDescription @{board.manifest.renode.platform.name}",
-                f'{counter} EnableModel "{rules.name}"' if rules and self._model else "",
+                f"machine LoadPlatformDescription @{board.path(board.renode.platform).name}",
+                'tap EnableModel "rules.tsv"' if modelled else "",
                 f'tap Record "." {self.image.elf.value("platform_call_return")} {self._trace}',
                 'emulation SetGlobalQuantum "0.001"',
                 "emulation SetGlobalAdvanceImmediately true",

@@ -11,7 +11,7 @@ from support.boards import EMULATED
 
 CHOICE = ["--impl", "portable", "--only", "x25519.shared", "--only", "f25519.mul", "-n", 2]
 FASTER = [w for b in all_boards() for mhz in b.manifest.clocks_mhz[1:] for w in ("--clock", mhz)]
-COUNTED = [b.name for b in all_boards() if not b.manifest.renode.timing_rules]
+COUNTED = [name for name in EMULATED if not find_board(name).timing_rules]
 ROW_KEYS = {"board", "clock_mhz", "op", "impl", "variant", "opt", "source", "unit", "median"}
 ROW_KEYS |= {"samples", "instructions", "stack_bytes", "flash_bytes", "secret_addresses"}
 

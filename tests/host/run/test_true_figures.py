@@ -109,7 +109,7 @@ def test_which_sections_are_for_ram(tmp_path, section, in_ram):
 
 
 def test_a_row_says_when_it_rests_on_unverified_rules(run):
-    modelled = bool(run.board.manifest.renode.timing_rules)
+    modelled = bool(run.board.timing_rules)
     share = run.rows["barrier"]["unverified_percent"]
     assert share > 30 if modelled else share is None
     assert ("§" in run.done.line("barrier ?")) == modelled

@@ -1,0 +1,71 @@
+"""The files that describe a board to Renode, and the identity of its timing model."""
+
+import csv
+import hashlib
+import re
+from collections.abc import Collection, Iterator
+from pathlib import Path
+
+from curvebench.files import read_text
+from curvebench.manifests.boards import Board
+from curvebench.paths import ROOT
+
+_MODELS = ROOT / "renode"
+_MAX_BYTES = 1 << 22
+_PROSE = ("source", "note", "applies to")  # columns of rules.csv that no model is shown
+_TOKEN = re.compile(
+    r"""//[^\n]* | /\*.*?\*/
+    | ( @\$?"(?:[^"]|"")*" | "(?:[^"\\]|\\.)*" | '(?:[^'\\]|\\.)*' | \w+ | \+\+ | -- | \S )""",
+    re.DOTALL | re.VERBOSE,
+)
+
+
+def model_files(board: Board) -> list[Path]:
+    """Of two files with one name, the later is taken, so a board can replace a shared one."""
+    build, settings, rules = board.manifest.build, board.renode, board.timing_rules
+    places = [_MODELS / "common", _MODELS / "timing", _MODELS / "platform" / build.platform]
+    places += [_MODELS / "chips" / build.chip] if build.chip else []
+    places += rules.parent.glob("*.cs") if rules else []
+    named = map(board.path, [*settings.files, settings.platform])
+    found = (path for place in [*filter(Path.exists, places), *named] for path in _within(place))
+    return sorted({path.name: path for path in found}.values())
+
+
+def _within(place: Path) -> Iterator[Path]:
+    return filter(Path.is_file, place.iterdir()) if place.is_dir() else iter([place])
+
+
+def read_rules(board: Board) -> dict[str, dict[str, str]]:
+    """The rows of rules.csv by name. Blank lines, and those that start with #, are passed over."""
+    assert board.timing_rules
+    lines = map(str.strip, read_text(board.timing_rules, _MAX_BYTES).split("\n"))
+    rows = csv.DictReader(line for line in lines if line and not line.startswith("#"))
+    return {row["rule"]: row for row in rows}
+
+
+def rules_table(board: Board, without: Collection[str] = ()) -> str:
+    """What renode/timing/Rules.cs reads."""
+    rows = list(read_rules(board).values())
+    columns = [name for name in rows[0] if name not in (*_PROSE, *without)]
+    lines = [columns, *([row[name] or "" for name in columns] for row in rows)]
+    return "".join("\t".join(line) + "\n" for line in lines)
+
+
+def _code(path: Path) -> str:
+    """C#, without its comments and its layout."""
+    return " ".join(filter(None, _TOKEN.findall(read_text(path, _MAX_BYTES))))
+
+
+def _sets_prices(path: Path) -> bool:
+    """A chip's registers and wires do not, unless the same file says how its flash behaves."""
+    if path.suffix != ".cs" or path.parent == _MODELS / "common":
+        return False
+    code = _code(path)
+    return not re.search(r": Chip\b", code) or bool(re.search(r"(new|:) Flash\b", code))
+
+
+def model_version(board: Board) -> str:
+    """Changes when a price can, and not with comments, layout, sources or the names of files."""
+    code = sorted(map(_code, filter(_sets_prices, model_files(board))))
+    identity = repr([rules_table(board, without=["evidence"]), *code])
+    return hashlib.sha256(identity.encode()).hexdigest()[:12]
