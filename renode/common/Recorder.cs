@@ -11,6 +11,8 @@
 //   accesses      per data access: instruction address, data address
 // and, when tracing with a timing model, as text:
 //   ledger        per instruction address and rule: "address rule cycles"
+// When the timing model stops the counter, as text:
+//   unpriced      the address of the instruction that it has no rule for
 using System.Collections.Generic;
 using System.IO;
 using System.Linq;
@@ -63,6 +65,8 @@ namespace Antmicro.Renode.Peripherals.Curvebench
                 }
             }
         }
+
+        public void Unpriced(uint address) => File.WriteAllText(Path.Combine(directory, "unpriced"), $"{address}");
 
         public void SetPmu() => setPmu = 1;
 

@@ -4,7 +4,6 @@ using System.Collections.Generic;
 using System.Linq;
 using System.Reflection;
 using Antmicro.Renode.Core;
-using Antmicro.Renode.Logging;
 using Antmicro.Renode.Logging.Profiling;
 using Antmicro.Renode.Peripherals.CPU;
 
@@ -73,11 +72,10 @@ namespace Antmicro.Renode.Peripherals.Curvebench
             }
         }
 
-        // The collector finds the address in the log.
         public void Refuse(uint address, uint encoding, bool conditional)
         {
             if (Counter.StopAtUnpriced(encoding, conditional)) {
-                this.Log(LogLevel.Warning, "cannot price the instruction {0:x4} at 0x{1:x8}", encoding, address);
+                recorder?.Unpriced(address);
             }
         }
 

@@ -51,7 +51,7 @@ def profile_command(
 ) -> None:
     """Show where the cycles of OP go: by default on the first board, in its best back end, or
     in the --impl-dir."""
-    board = selection.setups()[0][0]
+    board = selection.in_renode().setups()[0][0]
     impls = list(selection.impls)
     if not impls:
         theirs = [each for each in selection.implementations() if not each.built_in]

@@ -155,7 +155,7 @@ def record_command(
     strict: bool,
 ) -> None:
     """Run the rows that results/recording.toml lists, into a result file per board."""
-    chosen = [board for board, _ in Selection(boards=boards).setups()]
+    chosen = [board for board, _ in Selection(boards=boards).in_renode().setups()]
     if check and out:
         raise UsageError("--check writes nothing, so it does not go with --out")
     if strict and not check:

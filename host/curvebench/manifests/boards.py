@@ -119,10 +119,7 @@ class Board:
     @property
     def renode(self) -> Renode:
         if not self.manifest.renode:
-            raise UsageError(
-                f"{self.name} cannot be emulated: {self.directory / 'board.toml'} has no [renode] "
-                "table. `bench` and `kat` can run on the board itself, with --port."
-            )
+            raise self.no_platform()
         return self.manifest.renode
 
     @property
@@ -130,6 +127,12 @@ class Board:
         """None where Renode only counts instructions, or cannot run the board."""
         rules = self.manifest.renode and self.manifest.renode.timing_rules
         return self.path(rules) if rules else None
+
+    def no_platform(self) -> UsageError:
+        return UsageError(
+            f"{self.name} cannot be emulated: {self.directory / 'board.toml'} has no [renode] "
+            "table. `bench` and `kat` can run on the board itself, with --port."
+        )
 
     def describe_clocks(self) -> str:
         clocks = ", ".join(map(str, self.manifest.clocks_mhz))

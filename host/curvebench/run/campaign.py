@@ -145,6 +145,7 @@ def run_campaign(
         omitted = task.omitted(job.unit.implementation, job.operation)
         return task.relevant(job.operation) and not omitted
 
+    selection = selection if access.port else selection.in_renode()
     legs = selection.plan(omissions)
     images = [leg.image for leg in legs]
     _name_the_rest(selection, images, task)

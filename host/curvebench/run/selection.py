@@ -1,5 +1,6 @@
 """What the user's options choose: boards, clocks, implementations and operations."""
 
+import dataclasses
 import fnmatch
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -52,6 +53,17 @@ class Selection:
             offers = "; ".join(f"{board.name}: {board.describe_clocks()}" for board in boards)
             raise UsageError(f"--clock does not suit the boards. Their clocks are {offers}")
         return setups
+
+    def in_renode(self) -> "Selection":
+        """Without the boards that only run as hardware. To ask for one of those is an error."""
+        boards = {board.name: board for board, _ in self.setups()}
+        lacking = [board for board in boards.values() if not board.manifest.renode]
+        for board in lacking:
+            if self.boards or len(lacking) == len(boards):
+                raise board.no_platform()
+            console.note(f"Left out {board.name}, which has no Renode platform")
+        kept = [name for name, board in boards.items() if board.manifest.renode]
+        return dataclasses.replace(self, boards=kept) if lacking else self
 
     def implementations(self) -> list[Implementation]:
         """Each chosen variant of each chosen implementation that has a wanted operation."""

@@ -30,7 +30,6 @@ _FATAL = re.compile(
     r"|Errors during compilation|Error E\d+:|No such command or device|Fatal error"
 )
 _ABORT = re.compile(r"CPU abort \[PC=(0x[0-9A-Fa-f]+)\]: (.*)")
-_UNPRICED = re.compile(r"cannot price the instruction \w+ at (0x\w+)")
 
 
 class RunawayError(CheckError):
@@ -59,7 +58,6 @@ class Renode:
         self.directory = Path(self._scratch.name)
         self.port = str(self.directory / "uart")
         self._process: subprocess.Popen[bytes] | None = None
-        self._unpriced_seen = 0
         self._progress = (b"", 0.0)  # the latest, and when it was first seen
         self._checked = 0.0
         self._call_limit = (math.inf, "")
@@ -72,6 +70,7 @@ class Renode:
     def start(self) -> None:
         """Returns once the pty exists. Ends an earlier process first."""
         self._stop()
+        self.take_unpriced()
         installation = renode.ensure()
         (self.directory / "run.resc").write_text(self._stage())
         environment = os.environ | installation.environment | self._isolation() | _QUICK_START
@@ -152,14 +151,10 @@ class Renode:
 
     def take_unpriced(self) -> int | None:
         """The address of the instruction that has just stopped the timing model."""
-        deadline = time.monotonic() + 2  # Renode writes its log from another thread
-        while time.monotonic() < deadline:
-            found = _UNPRICED.findall(self._log())
-            if len(found) > self._unpriced_seen:
-                self._unpriced_seen = len(found)
-                return int(found[-1], 16)
-            time.sleep(0.05)
-        return None
+        notice = self.directory / "unpriced"
+        address = int(notice.read_text()) if notice.exists() else None
+        notice.unlink(missing_ok=True)
+        return address
 
     def _stage(self) -> str:
         """Copies the files here, where no name needs quoting, and returns the script."""
@@ -168,7 +163,6 @@ class Renode:
         for path in files:
             shutil.copy(path, self.directory)
         shutil.copy(self.image.elf.path, self.directory / "firmware.elf")
-        self._unpriced_seen = 0
         if modelled := self._model and board.timing_rules:
             (self.directory / "rules.tsv").write_text(rules_table(board), encoding="utf-8")
         cortex_m = "cortex-m" in board.manifest.features

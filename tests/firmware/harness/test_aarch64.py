@@ -1,6 +1,7 @@
 """What only the AArch64 board has: two levels to start at, and a counter that Renode lacks."""
 
 import dataclasses
+import shutil
 
 import pytest
 
@@ -34,14 +35,11 @@ def started(request, system, tmp_path_factory):
     """The same image, on a core whose highest level is the parameter."""
     directories = [system, PLANTED / "misbehaving"]
     image = image_for("imx8m", impl_dirs=directories, impls=["system", "misbehaving"])
-    manifest = image.board.manifest
-    platform = tmp_path_factory.mktemp("platform") / "imx8m.repl"
-    text = image.board.path(manifest.renode.platform).read_text()
-    platform.write_text(text.replace("true false", f"true {request.param == 3}"))
-    renode = manifest.renode.model_copy(update={"platform": platform})
-    board = dataclasses.replace(
-        image.board, manifest=manifest.model_copy(update={"renode": renode})
-    )
+    copy = shutil.copytree(image.board.directory, tmp_path_factory.mktemp("board") / "imx8m")
+    with (copy / "platform.repl").open("a") as platform:
+        levels = f"SetAvailableExceptionLevels true {request.param == 3}"
+        platform.write(f"\ncpu:\n    init:\n        {levels}\n")
+    board = dataclasses.replace(image.board, directory=copy)
     with connect([dataclasses.replace(image, board=board)], Access()) as target:
         yield request.param, Session(target)
 
