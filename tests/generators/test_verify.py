@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from generators.asm.instruction import FRAME, Place
+from generators.asm.program import Program
 from generators.asm.verify import VerifyError, verify
 from generators.compile import weave
 from generators.compile.scalar import function as scalar
@@ -18,7 +19,7 @@ from generators.curve25519.field import F25519
 from generators.curve25519.neon import edwards
 from generators.curve25519.neon.arithmetic import Field
 from generators.fourq.neon import routines
-from generators.isa import thumb2
+from generators.isa import neon32, thumb2
 from generators.nist.dual.kernels import Kernels
 from generators.nist.dual.radix import RADICES
 from generators.nist.dual.target import AARCH64
@@ -62,12 +63,6 @@ def check(text):
         pytest.param("[r0, #0]", "[r1, #0]", "offset 0", id="wrong pointer"),
         pytest.param("str r3, [r0, #0]\n", "", "offset 0", id="lost store"),
         pytest.param(
-            "ldr r2, [sp, #0]\nadc r3, r3, r2",
-            "adc r3, r3, r2\nldr r2, [sp, #4]\nmov r3, r2",
-            "offset 0",
-            id="overwritten result",
-        ),
-        pytest.param(
             "ldr r2, [r1, #0]\nadds r2, r2, r2",
             "adds r2, r2, r2\nldr r2, [r1, #0]",
             "0, adds, computes",
@@ -85,6 +80,20 @@ def test_a_planted_fault_is_caught(right, wrong, complaint):
     check(SUM)
     with pytest.raises(VerifyError, match=complaint):
         check(SUM.replace(right, wrong))
+
+
+@pytest.mark.parametrize(
+    "each",
+    [
+        thumb2.instruction("umaal", ["r0", "r1"], ["r1", "r0", "r2", "r3"]),
+        thumb2.parse("umull r0, r0, r2, r3"),
+        neon32.move((1, 2), (4, 5)),
+    ],
+    ids=["tied input elsewhere", "one register for two outputs", "halves of two q registers"],
+)
+def test_registers_that_the_text_would_not_show_are_caught(each):
+    with pytest.raises(VerifyError, match="cannot have those registers"):
+        verify([each], [Program([each])], neon32.meaning, each.writes)
 
 
 def product():

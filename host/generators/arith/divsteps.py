@@ -76,9 +76,7 @@ def thirty_steps(name: str) -> ScalarFunction:
     program = ScalarProgram()
     matrix, zeta, f, g = program.pointer(0), *map(program.argument, (1, 2, 3))
     program.result(0, take_thirty(program, matrix, zeta, f, g))
-    function = ScalarFunction(name, "30 divsteps: see divsteps.h.")
-    function.add(program, registers=11)
-    return function
+    return ScalarFunction(name, "30 divsteps: see divsteps.h.").add(program, registers=11)
 
 
 def transform(name: str, limbs: int, with_modulus: bool, effort: int) -> ScalarFunction:
@@ -107,5 +105,4 @@ def transform(name: str, limbs: int, with_modulus: bool, effort: int) -> ScalarF
         program.store(op("lsl", carries[row], suffix="#2"), pair + 4 * (limbs * row + limbs - 1))
 
     function = ScalarFunction(name, "A matrix times a pair, over 2^30: see divsteps.h.")
-    function.add(program, effort=effort)
-    return function
+    return function.add(program, effort=effort)

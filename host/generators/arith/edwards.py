@@ -75,9 +75,14 @@ def add(kind: type[Field], name: str) -> ScalarFunction:
     program.comment("Y = G H")
     field.store(point + Y, field.mul(g, h))
 
-    function = ScalarFunction(name, "p = p + q")
-    function.add(program)
-    return function
+    return ScalarFunction(name, "p = p + q").add(program)
+
+
+def start_scan(program: ScalarProgram, index: Word) -> Word:
+    """Sets the flags of SEL if the index is odd, and returns 2^(index / 2)."""
+    odd = program.op("sbfx", index, suffix="#0, #1")
+    program.op("uadd8", odd, odd)
+    return program.op("lsl", Word(constant=1), program.op("lsr", index, suffix="#1"))
 
 
 def select(
@@ -92,10 +97,7 @@ def select(
     negate = program.argument(3)
     picks: Sequence[Word] = []
     if entries > 1:
-        index = program.argument(2)
-        odd = op("sbfx", index, suffix="#0, #1")
-        op("uadd8", odd, odd)
-        one_hot = op("lsl", Word(constant=1), op("lsr", index, suffix="#1"))
+        one_hot = start_scan(program, program.argument(2))
         picks = [op("ubfx", one_hot, suffix=f"#{pair}, #1") for pair in range(entries // 2)]
 
     def scan(offset: int) -> Word:
@@ -119,6 +121,4 @@ def select(
         offset = PRODUCT + 4 * limb
         program.store(negate_limb(program, scan(offset), limb, mask), result + offset)
 
-    function = ScalarFunction(name, f"r = +-table[index], reading all {entries} entries")
-    function.add(program)
-    return function
+    return ScalarFunction(name, f"r = +-table[index], reading all {entries} entries").add(program)

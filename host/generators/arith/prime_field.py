@@ -22,14 +22,14 @@ class Element:
     bound: int
 
 
-class _Columns:
+class Columns:
     """The words of a double-length sum that have yet to be added together, by weight."""
 
     def __init__(self, program: ScalarProgram, limbs: int) -> None:
         self._program = program
         self.waiting: list[list[Word]] = [[] for _ in range(2 * limbs)]
 
-    def add_product(self, column: int, a: Word, b: Word, alone: bool) -> None:
+    def add_product(self, column: int, a: Word, b: Word, alone: bool = False) -> None:
         waiting = self.waiting[column]
         addends = [waiting.pop() for _ in range(0 if alone else min(len(waiting), 2))]
         low, high = self._program.multiply_add(a, b, *addends)
@@ -80,7 +80,7 @@ class Multiplier(ABC):
 
     def product(self, a: Element, b: Element, order: str, *addends: Sequence[Word]) -> list[Word]:
         """a b plus up to two numbers of n limbs, which fits 2 n limbs."""
-        columns = _Columns(self.program, self.size)
+        columns = Columns(self.program, self.size)
         for column, words in zip(columns.waiting, zip(*addends, strict=True), strict=False):
             column += words
         every = [(i, j) for i in range(self.size) for j in range(self.size)]
@@ -96,7 +96,7 @@ class Multiplier(ABC):
 
         2 (a mod W^j) is the low j limbs of 2a, and above them the top bit of a_(j-1).
         """
-        op, columns = self.program.op, _Columns(self.program, self.size)
+        op, columns = self.program.op, Columns(self.program, self.size)
         doubled: list[Word] = []
         added_top_bit = {0}
 

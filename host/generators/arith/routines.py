@@ -45,8 +45,7 @@ class Routine:
         field.store(result, *(made if isinstance(made, tuple) else [made]))
         name = self.name if saves_registers else f"{self.name}_unsaved"
         function = ScalarFunction(name, self.contract, saves_registers=saves_registers)
-        function.add(program, self.registers if saves_registers else ALL)
-        return function
+        return function.add(program, self.registers if saves_registers else ALL)
 
     def wrapper(self) -> ScalarFunction:
         function = ScalarFunction(self.name, self.contract)
@@ -73,5 +72,4 @@ def repeated_squaring(kind: type[PrimeField], name: str) -> ScalarFunction:
 
     end = ScalarProgram()
     end.store_all(list(map(end.argument, registers)), Place(Word(home=result)))
-    function.add(end)
-    return function
+    return function.add(end)

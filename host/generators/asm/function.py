@@ -1,7 +1,6 @@
 """The text of a function: its contract, its section, its frame and its lines."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from generators.asm.instruction import Code, Instruction
@@ -53,10 +52,14 @@ def section(name: str, lines: Sequence[str], alignment: int = 4, exported: bool 
     )
 
 
-class Function(ABC):
+class Function:
     """Compiled programs, and lines between them, in a frame that starts with `local_bytes` for the
     author's use. It saves the registers that it changes and a caller expects to keep, unless
-    `saves_registers` is false."""
+    `saves_registers` is false. Each compiler has a subclass that adds its programs."""
+
+    # From the instruction set: what a line changes, and the frame for those registers and a size.
+    _written_by: Callable[[str], Iterable[Hashable]]
+    _frame: Callable[[Collection[Hashable], int], Frame]
 
     def __init__(
         self, name: str, contract: str, local_bytes: int = 0, *, saves_registers: bool = True
@@ -65,13 +68,13 @@ class Function(ABC):
         self._local_bytes = self._frame_bytes = local_bytes
         self._lines: list[str] = []
         self._changed: set[Hashable] = set()
+        self.cycles = 0  # an estimate, for each compiled program once
 
-    def include(self, block: Block) -> int:
-        """Returns the estimate of its cycles."""
+    def include(self, block: Block) -> None:
         self._lines += block.lines
         self._frame_bytes = max(self._frame_bytes, block.frame_end)
         self.changes(register for each in block.code for register in each.writes)
-        return block.cycles
+        self.cycles += block.cycles
 
     def lines(self, *lines: str) -> None:
         """Written by hand: labels, loops and calls."""
@@ -85,14 +88,7 @@ class Function(ABC):
         self._changed.update(registers)
 
     def __str__(self) -> str:
-        enter, leave = self._frame(
-            self._changed if self._saves_registers else self._changed & {"lr"}
-        )
+        saved = self._changed if self._saves_registers else self._changed & {"lr"}
+        enter, leave = self._frame(saved, self._frame_bytes)
         body = section(self._name, [*enter, *self._lines, *leave])
         return f"\n{block_comment(self._contract)}{body}"
-
-    @abstractmethod
-    def _written_by(self, text: str) -> Iterable[Hashable]: ...
-
-    @abstractmethod
-    def _frame(self, changed: set[Hashable]) -> Frame: ...

@@ -57,10 +57,6 @@ class Place:
 FRAME = Place("sp", 0, 16)
 
 
-def words_in(register: Hashable) -> int:
-    return 2 if isinstance(register, int) else 1
-
-
 @dataclass(eq=False)
 class Instruction(Generic[R]):
     """It is written `mnemonic outputs, inputs, suffix`.
@@ -88,7 +84,7 @@ class Instruction(Generic[R]):
             if self.place.offset % 4:
                 raise ValueError(f"the offset {self.place.offset} is not a whole number of words")
             self.needs += filter(None, [self.place.pointer])
-            words = sum(map(words_in, self.reads + self.writes))
+            words = sum(1 + isinstance(register, int) for register in self.reads + self.writes)
             self.cells = [(self.place + 4 * index).cell for index in range(words)]
         self.is_load = bool(self.place and self.writes)
         self.is_store = bool(self.place and self.reads)

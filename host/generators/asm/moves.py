@@ -16,9 +16,8 @@ def parallel_move(
     """
     code = []
     while moves := {to: at for to, at in moves.items() if to != at}:
-        code.append(
-            step := choose(moves, next((to for to in moves if to not in moves.values()), None))
-        )
+        ready = next((to for to in moves if to not in moves.values()), None)
+        code.append(step := choose(moves, ready))
         holds = dict(zip(step.writes, step.copied, strict=True))
         done = {to for to, at in holds.items() if moves.get(to) == at}
         gone = {at: to for to, at in holds.items() if to not in done or at in holds}

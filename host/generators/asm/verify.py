@@ -6,19 +6,11 @@ check therefore holds for all inputs, and relies on nothing that the compiler ha
 """
 
 from collections.abc import Callable, Collection, Hashable, Sequence
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
-from generators.asm.instruction import (
-    FLAGS,
-    FRAME,
-    Code,
-    Instruction,
-    Place,
-    Semantics,
-    Word,
-    words_in,
-)
+from generators.asm.instruction import FLAGS, FRAME, Code, Instruction, Place, Semantics, Word
 from generators.asm.program import Program
 
 Value = tuple[Hashable, int]  # of a word: a symbol, or None for zero, plus a number
@@ -33,29 +25,38 @@ def _plus(value: Value, number: int) -> Value:
     return value[0], (value[1] + number) % 2**32
 
 
-class _Machine:
-    """`terms` numbers the operations that any machine has met. The registers in `aliases` begin
-    with the same value, and `given` is what another unit has left in memory."""
+def _words(register: Hashable) -> int:
+    return 2 if isinstance(register, int) else 1
 
-    def __init__(
-        self,
-        meaning: Semantics,
-        terms: dict[Hashable, int],
-        aliases: Collection[str],
-        given: Memory,
-    ) -> None:
-        self._meaning, self._terms, self._aliases, self._given = meaning, terms, aliases, given
-        self.registers: dict[Hashable, list[Value]] = {}
-        self.stored: Memory = {}
-        self.computed: dict[int, Instruction[Any]] = {}
+
+def _name(register: Hashable) -> str:
+    return f"d{register}" if isinstance(register, int) else str(register)
+
+
+def _can_be_written(each: Instruction[Any]) -> bool:
+    """Its text names a tied input only as an output, and a q register only by one number."""
+    tied = not each.tied or each.reads[: len(each.writes)] == each.writes
+    whole = all(x[0] % 2 == 0 and x[1] == x[0] + 1 for x in each.operands if x[1:])
+    return tied and whole and len(set(each.writes)) == len(each.writes)
+
+
+@dataclass
+class _Machine:
+    meaning: Semantics
+    terms: dict[Hashable, int]  # a number for each computation that any machine has met
+    aliases: Collection[str]  # registers that begin with the same value
+    given: Memory  # what another unit has left there
+    registers: dict[Hashable, list[Value]] = field(default_factory=dict)
+    stored: Memory = field(default_factory=dict)
+    computed: dict[int, Instruction[Any]] = field(default_factory=dict)  # by term
 
     def on_entry(self, register: Hashable) -> list[Value]:
         if isinstance(register, Word) and register.home:
             return [self._untouched(self._address(register.home))]
         if isinstance(register, Word) and register.constant is not None:
             return [(None, register.constant)]
-        symbol = "any pointer" if register in self._aliases else register
-        return [((symbol, index), 0) for index in range(words_in(register))]
+        symbol = "any pointer" if register in self.aliases else register
+        return [((symbol, index), 0) for index in range(_words(register))]
 
     def read(self, *registers: Hashable) -> list[Value]:
         return [word for r in registers for word in self.registers.get(r) or self.on_entry(r)]
@@ -64,28 +65,28 @@ class _Machine:
         for each in code:
             if each.place:
                 self._transfer(each, each.place)
-            elif (meaning := self._meaning(each)).addend is not None:
+            elif (meaning := self.meaning(each)).addend is not None:
                 words = self.read(*each.copied) or [(None, 0)]
                 self._write(each.writes, [_plus(word, meaning.addend) for word in words])
             else:
                 inputs = self.read(*each.reads, *meaning.reads)
                 key = meaning.operation, each.suffix, each.lane, len(each.writes), *inputs
-                term = self._terms.setdefault(key, len(self._terms))
+                term = self.terms.setdefault(key, len(self.terms))
                 self.computed.setdefault(term, each)
-                words = [(("term", term, i), 0) for i in range(sum(map(words_in, each.writes)))]
+                words = [(("term", term, i), 0) for i in range(sum(map(_words, each.writes)))]
                 self._write(each.writes, words)
                 self._write(meaning.writes, [(("term", term, name), 0) for name in meaning.writes])
         return self
 
     def _write(self, registers: Sequence[Hashable], words: list[Value]) -> None:
         for register in registers:
-            self.registers[register] = [words.pop(0) for _ in range(words_in(register))]
+            self.registers[register] = [words.pop(0) for _ in range(_words(register))]
 
     def _address(self, place: Place) -> Value:
         return _plus(self.read(place.base)[0], place.offset)
 
     def _untouched(self, address: Value) -> Value:
-        return self._given.get(address, (("memory", address), 0))
+        return self.given.get(address, (("memory", address), 0))
 
     def _transfer(self, each: Instruction[Any], place: Place) -> None:
         cells = [_plus(self._address(place), 4 * index) for index in range(len(each.cells))]
@@ -103,18 +104,17 @@ def _expected(
     """Each program's end, and the memory that they leave. One unit's answer may rest on what the
     other has handed it, so they run again until no more changes hands."""
     handed: Memory = {}
+    later: Memory
     for _ in range(1 + sum(step.is_store for program in programs for step in program.steps)):
-        ends = []
+        ends, before, handed, later = [], handed, {}, {}
         for unit, program in enumerate(programs):
-            machine = new({at: value for at, value in handed.items() if first(at[1]) != unit})
+            machine = new({at: value for at, value in before.items() if first(at[1]) != unit})
             machine.registers = {v: machine.on_entry(r) for r, v in program.arguments.items()}
             ends.append(machine.run(program.steps))
-        stores = [
-            (first(at[1]) == u, at, v) for u, e in enumerate(ends) for at, v in e.stored.items()
-        ]
-        before, handed = handed, {at: value for leads, at, value in stores if leads}
+            for at, value in machine.stored.items():
+                (handed if first(at[1]) == unit else later)[at] = value
         if len(programs) == 1 or handed == before:
-            return ends, handed | {at: value for leads, at, value in stores if not leads}
+            return ends, handed | later
     raise VerifyError("each unit's result depends on the other's")
 
 
@@ -132,6 +132,9 @@ def verify(
     Two programs run side by side. Where they share a word of memory, `first` says by its offset
     which of them is done with it before the other begins.
     """
+    for at, each in enumerate(code):
+        if not _can_be_written(each):
+            raise VerifyError(f"instruction {at}, {each.mnemonic}, cannot have those registers")
     may_change = {*free, *FLAGS, *(r for each in programs for r in each.arguments | each.results)}
     for aliases in dict.fromkeys([(), tuple(r for each in programs for r in each.aliases)]):
         terms: dict[Hashable, int] = {}
@@ -161,7 +164,3 @@ def verify(
         ]
         if faults:
             raise VerifyError(faults[0] + " when the pointers are equal" * bool(aliases))
-
-
-def _name(register: Hashable) -> str:
-    return f"d{register}" if isinstance(register, int) else str(register)

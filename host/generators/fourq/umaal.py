@@ -1,6 +1,7 @@
 """The `umaal` back end of FourQ."""
 
 from generators.arith import edwards
+from generators.arith.prime_field import Columns
 from generators.arith.routines import Routine, repeated_squaring
 from generators.asm.instruction import Word
 from generators.compile.scalar.function import ScalarFunction
@@ -45,16 +46,12 @@ def rounding_source() -> str:
     """Half of k at a time stays in registers. Nothing above word 9 is needed, so none is made."""
     program = ScalarProgram()
     k, constant = words_at(program.pointer(1), 8), words_at(program.pointer(2), 7)
-    waiting: list[list[Word]] = [[] for _ in range(11)]
+    columns = Columns(program, 8)
     for i, j in ((i, j) for first in (0, 4) for j in range(7) for i in range(first, first + 4)):
         if i + j < 10:
-            addends = [waiting[i + j].pop() for _ in waiting[i + j][:2]]
-            low, high = program.multiply_add(k[i], constant[j], *addends)
-            waiting[i + j].append(low)
-            waiting[i + j + 1].append(high)
-    assert all(len(column) == 1 for column in waiting[:10])
-    result = program.pointer(0)
-    program.store_all([*waiting[8], *waiting[9]], result)
+            columns.add_product(i + j, k[i], constant[j])
+    assert all(len(column) == 1 for column in columns.waiting[:10])
+    program.store_all([*columns.waiting[8], *columns.waiting[9]], program.pointer(0))
     function = ScalarFunction("cb_fourq_round", "r = (k c >> 256) mod 2^64: see scalar.h")
     function.add(program)
     return f"{PREAMBLE}\n#ifndef CB_SMALL{function}#endif\n"

@@ -51,13 +51,9 @@ def _registers(each: Instruction[int], bits: int) -> list[str]:
 
 def text(each: Instruction[int]) -> str:
     if place := each.place:
-        (halves,) = each.operands
-        if place.offset not in range(-256, 256) and place.offset not in range(
-            0, 2**15, 8 * len(halves)
-        ):
-            raise ValueError(
-                f"AArch64 cannot reach {8 * len(halves)} bytes at offset {place.offset}"
-            )
+        (halves,), size = each.operands, 4 * len(each.cells)
+        if place.offset not in range(-256, 256) and place.offset not in range(0, 4096 * size, size):
+            raise ValueError(f"AArch64 cannot reach {size} bytes at offset {place.offset}")
         register = f"{'dq'[len(halves) - 1]}{halves[0] // 2}"
         return line(each.mnemonic[1:], register, f"[{place.base}, #{place.offset}]")
     kind, _, lanes = each.mnemonic.partition(".")

@@ -69,8 +69,6 @@ def cost_of(each: Instruction[Any]) -> Cost:
     # An input that the table does not list is needed with the last that it does.
     stages = rule["reads"].split()
     places = [*range(each.tied), *range(len(each.outputs), len(each.operands))]
-    reads = [stages[at if stages[at:] and stages[at] != "-" else -1] for at in places]
+    reads = [total(stages[at if stages[at:] and stages[at] != "-" else -1]) for at in places]
     results = [total(stage, doublewords) for stage in rule["results"].split()]
-    return Cost(
-        rule["unit"], total(rule["cycles"]), total(rule["memory"]), [*map(total, reads)], results
-    )
+    return Cost(rule["unit"], total(rule["cycles"]), total(rule["memory"]), reads, results)

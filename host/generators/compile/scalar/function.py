@@ -1,8 +1,6 @@
 """Scalar programs, compiled for a Cortex-M4, as functions."""
 
-from collections.abc import Hashable
-
-from generators.asm.function import Block, Frame, Function
+from generators.asm.function import Block, Function
 from generators.asm.instruction import Place
 from generators.asm.verify import verify
 from generators.compile.scalar.assign import assign
@@ -26,10 +24,13 @@ def compiled(program: ScalarProgram, frame_start: int, registers: int, effort: i
 class ScalarFunction(Function):
     """Lines that are written by hand must keep word alignment."""
 
+    _written_by, _frame = staticmethod(thumb2.written_by), staticmethod(thumb2.frame)
+
     def add(
         self, program: ScalarProgram, registers: int = ALL, effort: int = MOVES_PER_ACCESS
-    ) -> int:
-        return self.include(compiled(program, self._local_bytes, registers, effort))
+    ) -> "ScalarFunction":
+        self.include(compiled(program, self._local_bytes, registers, effort))
+        return self
 
     def repeat(self, program: ScalarProgram, count: Place) -> None:
         """Runs the program as often as a word of the frame says, which is at least once."""
@@ -45,9 +46,3 @@ class ScalarFunction(Function):
     def call_unsaved(self, name: str) -> None:
         self.changes(thumb2.REGISTERS)
         self.lines(f"bl      {name}")
-
-    def _written_by(self, text: str) -> list[str]:
-        return thumb2.written_by(text)
-
-    def _frame(self, changed: set[Hashable]) -> Frame:
-        return thumb2.frame(changed, self._frame_bytes)

@@ -1,10 +1,10 @@
 """Vector programs, compiled for a Cortex-A9, as ARMv7 functions."""
 
-from collections.abc import Collection, Hashable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import Any
 
-from generators.asm.function import Block, Frame, Function
+from generators.asm.function import Block, Function
 from generators.asm.instruction import Instruction
 from generators.asm.program import Program
 from generators.asm.verify import verify
@@ -66,6 +66,8 @@ def compiled(
 class VectorFunction(Function):
     """`cursors` are the core registers in which the programs may keep addresses."""
 
+    _written_by, _frame = staticmethod(thumb2.written_by), staticmethod(neon32.frame)
+
     def __init__(
         self,
         name: str,
@@ -83,14 +85,7 @@ class VectorFunction(Function):
 
     def add(
         self, program: VectorProgram, registers: Collection[int] = neon32.REGISTERS, **options: Any
-    ) -> int:
+    ) -> "VectorFunction":
         """Takes the options of `compiled`."""
-        return self.include(
-            compiled(program, self._local_bytes, self._cursors, registers, **options)
-        )
-
-    def _written_by(self, text: str) -> list[str]:
-        return thumb2.written_by(text)
-
-    def _frame(self, changed: set[Hashable]) -> Frame:
-        return neon32.frame(changed, self._frame_bytes)
+        self.include(compiled(program, self._local_bytes, self._cursors, registers, **options))
+        return self

@@ -75,17 +75,17 @@ class VectorProgram(Program[int]):
 
     def broadcast(self, register: str, held: Range, count: int = 4) -> Vector:
         """A core register in each of 2 or 4 lanes."""
-        return self.emit("vdup.32", count // 2, [held] * count, [], suffix=register)
+        return self.emit("vdup.32", [held] * count, [], size=count // 2, suffix=register)
 
     def constant(self, value: int, count: int = 4, bits: int = 32) -> Vector:
         """In each of `count` lanes: a value that an immediate can spell, or a mask of low bits."""
         raw, size, lanes = value % 2**bits, count * bits // 64, [exactly(value)] * count
         if bits == 32 and _is_byte(raw):
-            return self.emit("vmov.i32", size, lanes, [], suffix=f"#{raw:#x}")
+            return self.emit("vmov.i32", lanes, [], size=size, suffix=f"#{raw:#x}")
         if bits == 32 and _is_byte(raw ^ 0xFFFFFFFF):
-            return self.emit("vmvn.i32", size, lanes, [], suffix=f"#{raw ^ 0xFFFFFFFF:#x}")
+            return self.emit("vmvn.i32", lanes, [], size=size, suffix=f"#{raw ^ 0xFFFFFFFF:#x}")
         if bits == 64 and set(raw.to_bytes(8, "little")) <= {0, 0xFF}:
-            return self.emit("vmov.i64", size, lanes, [], suffix=f"#{raw:#x}")
+            return self.emit("vmov.i64", lanes, [], size=size, suffix=f"#{raw:#x}")
         if raw & raw + 1 == 0:
             ones = self.constant(-1, count, bits).as_unsigned()
             return self.shr(ones, bits - raw.bit_length())
@@ -94,63 +94,63 @@ class VectorProgram(Program[int]):
     # ---- Sums ----
 
     def add(self, a: Vector, b: Vector, *, wrap: bool = False) -> Vector:
-        return self._like(f"vadd.i{a.bits}", [x + y for x, y in _pairs(a, b)], [a, b], wrap=wrap)
+        return self.emit(f"vadd.i{a.bits}", [x + y for x, y in _pairs(a, b)], [a, b], wrap=wrap)
 
     def sub(self, a: Vector, b: Vector, *, wrap: bool = False) -> Vector:
-        return self._like(f"vsub.i{a.bits}", [x - y for x, y in _pairs(a, b)], [a, b], wrap=wrap)
+        return self.emit(f"vsub.i{a.bits}", [x - y for x, y in _pairs(a, b)], [a, b], wrap=wrap)
 
     def neg(self, a: Vector) -> Vector:
         if a.bits != 32:
             raise ValueError("vneg has no 64-bit form")
-        return self._like("vneg.s32", [-x for x in a.lanes], [a])
+        return self.emit("vneg.s32", [-x for x in a.lanes], [a])
 
     def addw(self, wide: Vector, narrow: Vector) -> Vector:
         lanes = [x + y for x, y in _pairs(wide, narrow)]
-        return self._like(f"vaddw.{self._type(narrow)}", lanes, [wide, narrow])
+        return self.emit(f"vaddw.{self._type(narrow)}", lanes, [wide, narrow])
 
     def padd(self, a: Vector, b: Vector) -> Vector:
         """(a0 + a1, b0 + b1), of d registers."""
-        return self._like("vpadd.i32", [x + y for x, y in (a.lanes, b.lanes)], [a, b])
+        return self.emit("vpadd.i32", [x + y for x, y in (a.lanes, b.lanes)], [a, b])
 
     # ---- Products of 32-bit lanes. The last operand may be a scalar, as in b[1]. ----
 
     def mull(self, a: Vector, b: Vector | Scalar) -> Vector:
         lanes = [x * y for x, y in _pairs(a, b)]
-        return self.emit(f"vmull.{self._type(a, b)}", 2, lanes, [a, b])
+        return self.emit(f"vmull.{self._type(a, b)}", lanes, [a, b], size=2)
 
     def mlal(self, total: Vector | None, a: Vector, b: Vector | Scalar) -> Vector:
         """total + a b, where None is zero."""
         if total is None:
             return self.mull(a, b)
         lanes = [t + x * y for t, (x, y) in zip(total.lanes, _pairs(a, b), strict=True)]
-        return self._like(f"vmlal.{self._type(a, b)}", lanes, [total, a, b], tied=1)
+        return self.emit(f"vmlal.{self._type(a, b)}", lanes, [total, a, b], tied=1)
 
     def mlsl(self, total: Vector, a: Vector, b: Vector | Scalar) -> Vector:
         lanes = [t - x * y for t, (x, y) in zip(total.lanes, _pairs(a, b), strict=True)]
-        return self._like(f"vmlsl.{self._type(a, b)}", lanes, [total, a, b], tied=1)
+        return self.emit(f"vmlsl.{self._type(a, b)}", lanes, [total, a, b], tied=1)
 
     def mul(self, a: Vector, b: Vector | Scalar) -> Vector:
-        return self._like("vmul.i32", [x * y for x, y in _pairs(a, b)], [a, b])
+        return self.emit("vmul.i32", [x * y for x, y in _pairs(a, b)], [a, b])
 
     def mla(self, total: Vector, a: Vector, b: Vector | Scalar) -> Vector:
         lanes = [t + x * y for t, (x, y) in zip(total.lanes, _pairs(a, b), strict=True)]
-        return self._like("vmla.i32", lanes, [total, a, b], tied=1)
+        return self.emit("vmla.i32", lanes, [total, a, b], tied=1)
 
     # ---- Shifts. Those to the right round down, or with `rounded` to the nearest. ----
 
     def shl(self, a: Vector, count: int, *, wrap: bool = False) -> Vector:
         lanes = [x << count for x in a.lanes]
-        return self._like(f"vshl.i{a.bits}", lanes, [a], suffix=f"#{count}", wrap=wrap)
+        return self.emit(f"vshl.i{a.bits}", lanes, [a], suffix=f"#{count}", wrap=wrap)
 
     def shr(self, a: Vector, count: int, *, rounded: bool = False) -> Vector:
         mnemonic = f"v{'r' * rounded}shr.{self._type(a)}"
-        return self._like(mnemonic, _shifted(a, count, rounded), [a], suffix=f"#{count}")
+        return self.emit(mnemonic, _shifted(a, count, rounded), [a], suffix=f"#{count}")
 
     def sra(self, total: Vector, a: Vector, count: int, *, rounded: bool = False) -> Vector:
         """total + (a >> count)"""
         lanes = [t + x for t, x in zip(total.lanes, _shifted(a, count, rounded), strict=True)]
         mnemonic = f"v{'r' * rounded}sra.{self._type(a)}"
-        return self._like(mnemonic, lanes, [total, a], tied=1, suffix=f"#{count}")
+        return self.emit(mnemonic, lanes, [total, a], tied=1, suffix=f"#{count}")
 
     def sli(self, low: Vector, high: Vector, count: int) -> Vector:
         """The low `count` bits of one, and above them as much of the other as fits."""
@@ -158,7 +158,7 @@ class VectorProgram(Program[int]):
             x.modulo(unsigned(count)) + (y.modulo(unsigned(low.bits - count)) << count)
             for x, y in _pairs(low, high)
         ]
-        return self._like(f"vsli.{low.bits}", lanes, [low, high], tied=1, suffix=f"#{count}")
+        return self.emit(f"vsli.{low.bits}", lanes, [low, high], tied=1, suffix=f"#{count}")
 
     def rounded_carry(self, a: Vector, count: int) -> tuple[Vector, Vector]:
         """The nearest quotient by 2^count, and the remainder, which has `count` signed bits."""
@@ -171,15 +171,15 @@ class VectorProgram(Program[int]):
     ) -> Vector:
         """a >> count, from two lanes of 64 bits to two of 32."""
         if count == 0:
-            return self.emit("vmovn.i64", 1, a.lanes, [a], wrap=wrap)
+            return self.emit("vmovn.i64", a.lanes, [a], size=1, wrap=wrap)
         mnemonic, lanes = f"v{'r' * rounded}shrn.i64", _shifted(a, count, rounded)
-        return self.emit(mnemonic, 1, lanes, [a], suffix=f"#{count}", wrap=wrap)
+        return self.emit(mnemonic, lanes, [a], size=1, suffix=f"#{count}", wrap=wrap)
 
     def widen(self, a: Vector, count: int = 0) -> Vector:
         """a << count, from two lanes of 32 bits to two of 64."""
         mnemonic, suffix = ("vshll", f"#{count}") if count else ("vmovl", "")
         lanes = [x << count for x in a.lanes]
-        return self.emit(f"{mnemonic}.{self._type(a)}", 2, lanes, [a], suffix=suffix)
+        return self.emit(f"{mnemonic}.{self._type(a)}", lanes, [a], size=2, suffix=suffix)
 
     # ---- Logic ----
 
@@ -200,21 +200,21 @@ class VectorProgram(Program[int]):
         if a.bits != 32 or not 24 <= count < 32:
             raise ValueError("vbic clears at most the top byte of a 32-bit lane")
         lanes = [x.modulo(unsigned(count)) for x in a.lanes]
-        return self._like("vbic.i32", lanes, [a], tied=1, suffix=f"#{2**32 - 2**count:#x}")
+        return self.emit("vbic.i32", lanes, [a], tied=1, suffix=f"#{2**32 - 2**count:#x}")
 
     def equal(self, a: Vector, b: Vector) -> Vector:
         """-1 in the 32-bit lanes that are equal, and 0 in the others."""
         gaps = [(x - y).modulo(signed(32)) for x, y in _pairs(a, b)]
         lanes = [exactly(-(gap.low == 0)) if gap.is_exact else Range(-1, 0) for gap in gaps]
-        return self._like("vceq.i32", lanes, [a, b])
+        return self.emit("vceq.i32", lanes, [a, b])
 
     def bit(self, old: Vector, new: Vector, mask: Vector) -> Vector:
         """`new` in the lanes where the mask is -1 and `old` where it is 0, in old's register."""
-        return self._like("vbit", self._choice(mask, new, old), [old, new, mask], tied=1)
+        return self.emit("vbit", self._choice(mask, new, old), [old, new, mask], tied=1)
 
     def bsl(self, mask: Vector, new: Vector, old: Vector) -> Vector:
         """The same, in the mask's register."""
-        return self._like("vbsl", self._choice(mask, new, old), [mask, new, old], tied=1)
+        return self.emit("vbsl", self._choice(mask, new, old), [mask, new, old], tied=1)
 
     # ---- Permutations of 32-bit lanes ----
 
@@ -244,17 +244,17 @@ class VectorProgram(Program[int]):
     def ext(self, a: Vector, b: Vector, first: int) -> Vector:
         """a's lanes from `first` on, and then b's."""
         lanes = a.lanes[first:] + b.lanes[:first]
-        return self._like("vext.8", lanes, [a, b], suffix=f"#{first * a.bits // 8}")
+        return self.emit("vext.8", lanes, [a, b], suffix=f"#{first * a.bits // 8}")
 
     def rev(self, a: Vector) -> Vector:
         """(a1, a0, a3, a2)"""
-        return self._like("vrev64.32", [a[i ^ 1].range for i in range(len(a.lanes))], [a])
+        return self.emit("vrev64.32", [a[i ^ 1].range for i in range(len(a.lanes))], [a])
 
     def dup(self, a: Scalar, count: int = 2) -> Vector:
-        return self.emit("vdup.32", count // 2, [a.range] * count, [a])
+        return self.emit("vdup.32", [a.range] * count, [a], size=count // 2)
 
     def copy(self, a: Vector) -> Vector:
-        return self._like("vmov", a.lanes, [a])
+        return self.emit("vmov", a.lanes, [a])
 
     # ---- Recording ----
 
@@ -271,15 +271,17 @@ class VectorProgram(Program[int]):
     def emit(
         self,
         mnemonic: str,
-        size: int,
         lanes: Sequence[Range],
         inputs: Sequence[Vector | Scalar],
         *,
+        size: int = 0,
         tied: int = 0,
         suffix: str = "",
         wrap: bool = False,
     ) -> Vector:
-        """Any instruction that the Cortex-A9's rules price, with a result of `size` d registers."""
+        """Any instruction that the Cortex-A9's rules price. Its result fills `size` d registers, or
+        else as many as its first input."""
+        size = size or (len(inputs[0].halves) if isinstance(inputs[0], Vector) else 1)
         bits = 64 * size // len(lanes)
         if wrap:
             lanes = [lane.modulo(signed(bits)) for lane in lanes]
@@ -294,23 +296,9 @@ class VectorProgram(Program[int]):
         self.steps.append(step)
         return value
 
-    def _like(
-        self,
-        mnemonic: str,
-        lanes: Sequence[Range],
-        inputs: Sequence[Vector | Scalar],
-        *,
-        tied: int = 0,
-        suffix: str = "",
-        wrap: bool = False,
-    ) -> Vector:
-        """A result as wide as the first input."""
-        size = len(inputs[0].halves) if isinstance(inputs[0], Vector) else 1
-        return self.emit(mnemonic, size, lanes, inputs, tied=tied, suffix=suffix, wrap=wrap)
-
     def _bitwise(self, mnemonic: str, a: Vector, b: Vector) -> Vector:
         lanes = [bounds.bitwise(mnemonic, x, y, a.bits) for x, y in _pairs(a, b)]
-        return self._like(mnemonic, lanes, [a, b])
+        return self.emit(mnemonic, lanes, [a, b])
 
     def _choice(self, mask: Vector, new: Vector, old: Vector) -> list[Range]:
         masks = mask.as_signed().lanes

@@ -168,7 +168,7 @@ class Field:
         carries = []
         for part, count in zip(a, (counts.low, counts, counts), strict=True):
             lanes = [lane >> width for lane, width in zip(part.lanes, WIDTHS, strict=False)]
-            carries += program.emit("vshl.s32", len(part.halves), lanes, [part, count]).split()
+            carries += program.emit("vshl.s32", lanes, [part, count]).split()
         below = [self.times_19(carries[4]), *carries[:4]]
         moved = [program.ext(low, high, 1) for low, high in zip(below, carries, strict=True)]
         return self.add(each(program.and_, a, Row(masks.low, masks, masks)), Row.of(moved))

@@ -40,7 +40,7 @@ def _new_limbs(
 
     total = column(0)
     low = program.narrow(total, wrap=True)
-    multiple = program.emit("vmul.i32", 1, [signed(32)] * 2, [low, four_over_19])
+    multiple = program.emit("vmul.i32", [signed(32)] * 2, [low, four_over_19])
     multiple = program.shr(multiple, 2)
     total = program.mlal(total, multiple, minus_19)  # its low 30 bits come to zero
     for i in range(1, LIMBS):

@@ -35,9 +35,7 @@ def _routine(
     field = Field(VectorProgram(pointers_may_alias=True))
     rows = [field.load(Place(f"r{1 + i}"), limbs) for i, limbs in enumerate(operands)]
     field.store(Place("r0"), formula(field, *rows))
-    function = VectorFunction(f"cb_f25519_{name}", contract)
-    function.add(field.program, CALLER_SAVED)
-    return function
+    return VectorFunction(f"cb_f25519_{name}", contract).add(field.program, CALLER_SAVED)
 
 
 def _times_a24() -> VectorFunction:
@@ -46,8 +44,7 @@ def _times_a24() -> VectorFunction:
     field.store(Place("r0"), field.scaled(field.load(Place("r1"), DIFFERENCE), factor))
     function = VectorFunction("cb_f25519_mul_a24", f"r = {A24} a")
     function.lines(f"movw        r2, #{A24 % 2**16}", f"movt        r2, #{A24 >> 16}")
-    function.add(field.program, CALLER_SAVED)
-    return function
+    return function.add(field.program, CALLER_SAVED)
 
 
 def _repeated_squaring() -> VectorFunction:

@@ -34,11 +34,8 @@ def _apply() -> ScalarFunction:
     for row in range(2):
         program.store(op("lsl", carries[row], suffix="#2"), pair + 4 * (LIMBS * row + LIMBS - 1))
 
-    function = ScalarFunction(
-        "cb_divsteps_apply", "A matrix times a pair, over 2^30: see divsteps.h."
-    )
-    function.add(program)
-    return function
+    contract = "A matrix times a pair, over 2^30: see divsteps.h."
+    return ScalarFunction("cb_divsteps_apply", contract).add(program)
 
 
 def source() -> str:

@@ -143,8 +143,7 @@ def _ladder(by_logic: bool) -> ScalarFunction:
         "cmp.w   r0, #0",
         "bge.w   2b",
     )
-    function.add(_finish())
-    return function
+    return function.add(_finish())
 
 
 def source() -> str:

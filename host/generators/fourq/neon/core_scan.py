@@ -68,10 +68,8 @@ def scan(entries: int, result: Place, *, paired: bool) -> list[str]:
         core += [*_choose(entries, offsets, words, spare), "uadd16 r3, r3, r3"]
         for i in range(4):  # negation exchanges the sum and the difference
             total, difference = words[i], words[4 + i]
-            core += [
-                f"sel {spare}, {difference}, {total}",
-                f"sel {difference}, {total}, {difference}",
-            ]
+            core.append(f"sel {spare}, {difference}, {total}")
+            core.append(f"sel {difference}, {total}, {difference}")
             words[i], spare = spare, total
         unpack(0, *((part, 1) if paired else (0, part)))
         unpack(4, *((part, 0) if paired else (1, part)))

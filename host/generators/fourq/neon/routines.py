@@ -31,9 +31,8 @@ def _if(condition: str, then: Iterable[object], otherwise: Iterable[object] = ()
 
 def _leaf(name: str, contract: str, program: VectorProgram) -> VectorFunction:
     """It saves no register, but for d8 where nine scalars must lie in d0 to d15."""
-    function = VectorFunction(name, contract)
-    function.add(program, [*CALLER_SAVED, 8] if name == "cb_fp2_mul" else CALLER_SAVED)
-    return function
+    registers = [*CALLER_SAVED, 8] if name == "cb_fp2_mul" else CALLER_SAVED
+    return VectorFunction(name, contract).add(program, registers)
 
 
 def _carried(
@@ -121,8 +120,7 @@ def _selector(entries: int) -> VectorFunction:
         f.store(_ELEMENTS[0] + ELEMENT_BYTES * index, row)
     contract = f"r = +-table[index], reading all {entries} entries"
     function = VectorFunction(f"cb_fourq_select_of_{entries}", contract, cursors=("r12", "lr"))
-    function.add(f.p, CALLER_SAVED)
-    return function
+    return function.add(f.p, CALLER_SAVED)
 
 
 def select_source() -> str:
@@ -130,13 +128,8 @@ def select_source() -> str:
 
 
 def _formula(name: str, contract: str, formula: Callable[[Elements], None]) -> VectorFunction:
-    f, function = (
-        Elements(VectorProgram()),
-        VectorFunction(name, contract, cursors=("r12", "r3", "r2")),
-    )
-    formula(f)
-    function.add(f.p, tries=_TRIES)
-    return function
+    formula(f := Elements(VectorProgram()))
+    return VectorFunction(name, contract, cursors=("r12", "r3", "r2")).add(f.p, tries=_TRIES)
 
 
 def point_source() -> str:

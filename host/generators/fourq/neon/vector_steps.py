@@ -138,8 +138,7 @@ def routine(kind: str, side: str = "", *, interleave: bool) -> VectorFunction:
     contract = _EQUATIONS[kind] + (f", and on the core {SIDES[side].equation}" if side else "")
     function = VectorFunction(f"cb_fp2_{kind}_{side or 'unsaved'}", contract, saves_registers=False)
     beside = _on_the_core(SIDES[side]) if side else []
-    function.add(multiplication(kind), interleave=interleave, beside=beside)
-    return function
+    return function.add(multiplication(kind), interleave=interleave, beside=beside)
 
 
 def side_routine(name: str) -> VectorFunction:
@@ -148,11 +147,8 @@ def side_routine(name: str) -> VectorFunction:
     made = [formula(f, c, d) for formula in SIDES[name].formulas]
     for place, row in zip((_S, _T), made, strict=False):
         f.store(place, row, [limb.lanes[0] for limb in row])  # `check` has the real ranges
-    function = VectorFunction(
-        f"cb_fp2_{name}_uncarried", SIDES[name].equation, saves_registers=False
-    )
-    function.add(f.p)
-    return function
+    contract = SIDES[name].equation
+    return VectorFunction(f"cb_fp2_{name}_uncarried", contract, saves_registers=False).add(f.p)
 
 
 def formula(name: str, contract: str, calls: Sequence[Call], *, repeated: bool) -> VectorFunction:

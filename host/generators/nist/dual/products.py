@@ -49,11 +49,11 @@ def _modular(
     for x, y in terms:
         lanes = [exactly(sign) * u * v for u, v in zip(x.lanes, y.lanes, strict=True)]
         if total is None:
-            total = p.emit("vmull.s32", 2, lanes, [x, y])
+            total = p.emit("vmull.s32", lanes, [x, y], size=2)
         else:
             lanes = [t + lane for t, lane in zip(total.lanes, lanes, strict=True)]
             mnemonic = "vmlal.s32" if sign > 0 else "vmlsl.s32"
-            total = p.emit(mnemonic, 2, lanes, [total, x, y], tied=1, wrap=True)
+            total = p.emit(mnemonic, lanes, [total, x, y], tied=1, wrap=True)
     assert total
     return total
 
@@ -116,7 +116,7 @@ class Kernel:
         @cache
         def inverted(i: int) -> Vector:
             """One less than the negative, which a rounding shift makes good."""
-            return p.emit("vmvn", 2, q[i].lanes, [q[i]])
+            return p.emit("vmvn", q[i].lanes, [q[i]])
 
         def finish(total: Vector) -> None:
             column = len(finished)

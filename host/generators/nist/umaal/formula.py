@@ -39,9 +39,7 @@ def shared_routine(kind: type[NistField], operation: str, effort: int) -> Scalar
         "Saves no register."
     )
     name = _shared_name(kind, operation)
-    function = ScalarFunction(name, contract, saves_registers=False)
-    function.add(program, effort=effort)
-    return function
+    return ScalarFunction(name, contract, saves_registers=False).add(program, effort=effort)
 
 
 def _shared_name(kind: type[NistField], operation: str) -> str:

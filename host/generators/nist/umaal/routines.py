@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from generators.arith import divsteps
+from generators.arith import divsteps, edwards
 from generators.asm.instruction import Word
 from generators.compile.scalar.function import ScalarFunction
 from generators.compile.scalar.program import ScalarProgram
@@ -97,9 +97,7 @@ def _select(kind: type[NistField]) -> ScalarFunction:
     program, size = ScalarProgram(), kind.size
     op, result, table = program.op, program.pointer(0), program.pointer(1)
     index, mask = program.argument(2), op("rsb", program.argument(3), suffix="#0")
-    odd = op("sbfx", index, suffix="#0, #1")
-    op("uadd8", odd, odd)
-    one_hot = op("lsl", Word(constant=1), op("lsr", index, suffix="#1"))
+    one_hot = edwards.start_scan(program, index)
 
     def scan() -> Iterator[Word]:
         for first in range(0, 2 * size, WORDS_AT_ONCE):
@@ -123,11 +121,8 @@ def _select(kind: type[NistField]) -> ScalarFunction:
     program.comment("y, negated where the mask is set")
     for i, word in enumerate(kind(program).negate_if(words, mask)):
         program.store(word, result + 4 * (size + i))
-    function = ScalarFunction(
-        _name(kind, "select_affine"), "r = +-table[index], reading every entry"
-    )
-    function.add(program, effort=EFFORT)
-    return function
+    contract = "r = +-table[index], reading every entry"
+    return ScalarFunction(_name(kind, "select_affine"), contract).add(program, effort=EFFORT)
 
 
 def source(kind: type[NistField]) -> str:
