@@ -1,6 +1,7 @@
-"""The command that writes the generated files."""
+"""The command that writes the generated files, and the examples in their manual."""
 
 import os
+import re
 import subprocess
 import sys
 
@@ -22,3 +23,12 @@ def test_a_stale_file_is_noticed(tmp_path):
     constants.write_text(constants.read_text().replace("0x1", "0x2", 1))
     done = generate("--check")
     assert (done.returncode, done.stdout) == (1, "stale: firmware/crypto/curve25519/constants.c\n")
+
+
+def test_the_examples_in_the_manual_print_what_it_shows(capsys):
+    manual = (ROOT / "docs" / "generators.md").read_text()
+    examples = re.findall(r"```python\n(.*?)```.*?```asm\n(.*?)```", manual, re.DOTALL)
+    assert len(examples) == 2
+    for source, shown in examples:
+        exec(source, {})
+        assert shown in capsys.readouterr().out

@@ -1,7 +1,7 @@
 """The field of 2^255 - 19.
 
-The orders of products come from simulated annealing, as in search.py, for the fewest instructions,
-loads and stores included. They suit a first operand that has just been computed.
+The orders of products come from simulated annealing for the fewest instructions, loads and stores
+included. They suit a first operand that has just been computed. search.py looks for others.
 """
 
 from generators.arith.prime_field import PrimeField
