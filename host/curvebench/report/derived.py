@@ -60,7 +60,8 @@ def _derive(directory: Path, readme: Path | None) -> dict[Path, str]:
 def refresh(directory: Path, readme: Path | None, check: bool) -> None:
     files = _derive(directory, readme)
     stale = [p for p, text in files.items() if not p.is_file() or p.read_bytes() != text.encode()]
-    found = {*directory.glob(f"{overview.PLOTS}/*.svg"), *directory.glob(f"{overview.CORES}/*.md")}
+    pages = filter(overview.is_core_page, directory.glob(f"{overview.CORES}/*.md"))
+    found = {*directory.glob(f"{overview.PLOTS}/*.svg"), *pages}
     orphans = sorted(found - set(files))
     if check:
         optional = [directory / name for name in _UNCOMMITTED.values()]

@@ -1,6 +1,7 @@
 """The Markdown of results/: a summary, and a page per core with the tables of its boards."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from curvebench.report import markdown
 from curvebench.report.figures import Group, slug
@@ -34,6 +35,11 @@ _CORE = """# Results on the {core}
 {links}
 
 {tables}"""
+
+
+def is_core_page(path: Path) -> bool:
+    """Whether `pages` wrote it, and not a person."""
+    return path.read_bytes().startswith(_CORE.partition("{")[0].encode())
 
 
 def _titled(core: str) -> str:

@@ -78,10 +78,12 @@ def test_a_clone_passes_without_what_git_ignores_and_needs_all_the_rest(results)
 @pytest.mark.parametrize("name", ["results/plots/old.svg", "results/cores/old.md"])
 def test_a_plot_or_a_page_whose_rows_are_gone_goes_too(results, name):
     report(results).succeeded()
-    (results / name).touch()
+    shutil.copy(results / "results/cores/cortex-m4.md", results / name)
+    (notes := results / "results/cores/notes.md").write_text("# My own notes")
     report(results, "--check").failed(1, name)
     report(results).succeeded()
     assert not (results / name).exists()
+    assert notes.exists()
 
 
 def test_any_core_gets_a_page_with_just_its_own_rows(results):
