@@ -181,10 +181,11 @@ class Target:
         return Outcome(answer, count, instructions, share, call.stack_bytes)
 
     def _unpriced(self, reply: Reply) -> str | None:
-        """The timing model stops the counter at an instruction for which it has no rule."""
+        """The timing model stops the counter at an instruction for which it has no rule. A fault
+        handler has such instructions, and a later call must not be blamed for them."""
+        address = self.emulator.take_unpriced() if self.emulator else None
         if reply.error != "counter-stopped" or self.source != "model":
             return None
-        address = self.emulator.take_unpriced() if self.emulator else None
         return complaints.unpriced(self.image.elf, address)
 
     def _call(self, text: str) -> Reply:
