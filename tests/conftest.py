@@ -62,6 +62,13 @@ def _build_directory(tmp_path_factory):
         yield
 
 
+@pytest.fixture
+def tree(tmp_path, monkeypatch):
+    from support.tree import Tree  # not before its assertions are marked for rewriting
+
+    return Tree(tmp_path / "tree", monkeypatch)
+
+
 @pytest.fixture(scope="session")
 def full(request):
     return request.config.getoption("--full")

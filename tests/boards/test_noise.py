@@ -1,19 +1,13 @@
-"""Seeding from noise: the health tests in Unicorn, then the boards' drivers in Renode."""
+"""Seeding from noise: the health tests, in Unicorn."""
 
 import math
 import re
-import time
-from contextlib import ExitStack
 from random import Random
 
 import pytest
 
 from curvebench.families.drbg import operations as drbg
 from curvebench.paths import CRYPTO
-from curvebench.targets.renode import Renode
-from curvebench.targets.wire import Link
-from support import image_for, wait_until
-from support.boards import board_with
 from support.builds import each_build, each_option
 from support.hashing import machine_for, run_sanitized
 from support.machine import Out
@@ -152,108 +146,3 @@ def test_portable_code_under_sanitizers():
     output = drbg.generate(32, seeded_state(healthy(), b"")).outputs[0]
     expected = [*((error, b"") for _, error in BAD.values()), (0, b""), (0, output)]
     assert run_sanitized("speed", requests) == expected
-
-
-class Emulated:
-    def __init__(self, cleanup, board, clock):
-        clocks = [clock] if clock else []
-        image = image_for(board, clocks=clocks, impls=["portable"], only=["sha256.block"])
-        self.renode = Renode(image, model=False)
-        cleanup.callback(self.renode.close)
-        self.renode.start()
-        self.link = Link(self.renode.port, self.seconds)
-        cleanup.callback(self.link.close)
-        self.link.hello()
-
-    def seconds(self):
-        self.renode.check()
-        return time.monotonic()
-
-    def ask(self, request):
-        """The bytes, or the error's name."""
-        reply = self.link.request(request, 30)
-        self.renode.check()
-        return reply.error or reply.outputs()[0]
-
-    def monitor(self, *commands):
-        """Returns what Renode logged meanwhile."""
-        log = self.renode.directory / "log"
-        start = log.stat().st_size
-        for command in (*commands, 'log "done"'):
-            self.renode.monitor(command)
-        wait_until(lambda: b"Script: done" in log.read_bytes()[start:])
-        return log.read_bytes()[start:].decode()
-
-
-@pytest.fixture
-def emulate():
-    with ExitStack() as cleanup:
-        yield lambda board, clock=None: Emulated(cleanup, board, clock)
-
-
-def model_noise(level, count):
-    """What renode/NoisyConverter.cs gives from reset."""
-    state, samples = 1, []
-    for _ in range(count):
-        state ^= state << 13 & 0xFFFFFFFF
-        state ^= state >> 17
-        state ^= state << 5 & 0xFFFFFFFF
-        samples.append((level + (state >> 28)) % 256)
-    return bytes(samples)
-
-
-# Writes that start a conversion rightly; then one more before them, and the model's complaint.
-STARTS = {"stm32f401": [(0x40012008, 1), (0x40012008, 0x40000001)], "teensy32": [(0x4003B000, 8)]}
-MISTAKES = {
-    "stm32f401": [
-        (0x40012008, 0, "within 3 us of power-up"),
-        (0x40020000, 0xA80000A0, "PA1 is not a floating analogue input"),
-        (0x40012034, 2, "another channel"),
-        (0x40012004, 0x100, "a mode that this model does not follow"),
-    ],
-    "teensy32": [
-        (0x4004A000, 0x100, "PTB0 is not an analogue input"),
-        (0x4003B008, 0x0C, "clock is outside"),
-        (0x4003B000, 9, "another channel"),
-        (0x4003B024, 4, "a mode that this model does not follow"),
-    ],
-}
-
-
-@pytest.mark.parametrize(
-    ("name", "clock"),
-    [
-        ("stm32f401", 84),
-        ("teensy32", 24),
-        *(
-            pytest.param(*setup, marks=pytest.mark.full)
-            for setup in (("stm32f401", 24), ("teensy32", 48), ("teensy32", 72))
-        ),
-    ],
-)
-def test_a_board_with_a_noise_source(emulate, name, clock):
-    board, samples = emulate(name, clock), model_noise(0x55, 2 * BATCH + 512)
-    first = board.ask("random")
-    assert first == drbg.generate(32, seeded_state(samples[: 2 * BATCH], b"")).outputs[0]
-    assert board.ask("noise 512") == samples[2 * BATCH :]
-    assert board.ask("random") != first
-
-    for fault, error in [("Stuck", "stuck"), ("Biased", "biased"), ("Absent", "timeout")]:
-        board.monitor(f"chip Noise {fault}")
-        assert board.ask("random") == f"noise-{error}"
-    assert board.ask("noise") == "noise-timeout"
-    board.monitor("chip Noise Healthy")
-    assert [len(board.ask(f"random {length}")) for length in (1, 512)] == [1, 512]
-
-    board.monitor("pause")
-    for address, value, complaint in MISTAKES[name]:
-        writes = [(address, value), *STARTS[name]]
-        assert complaint in board.monitor(*(f"sysbus WriteDoubleWord {a} {v}" for a, v in writes))
-
-
-def test_a_board_without_one(emulate):
-    board = emulate(board_with("neon"))
-    assert board.ask("random") == board.ask("noise 1") == "no-noise-source"
-    for length in ("0", "513", "-1", "1x", "4294967297"):
-        assert board.ask(f"random {length}") == "bad-length"
-    assert board.ask("random 1 1") == "extra-input"

@@ -14,7 +14,7 @@ from curvebench.targets.models import read_rules
 from support import assembly, own_operation, plant, session
 
 RULES = read_rules(find_board("stm32f401"))
-FLASH_ACR, FMC_PFB0CR = 0x40023C00, 0x4001F004
+FLASH_ACR = 0x40023C00
 PREFETCH, CODE_CACHE, DATA_CACHE = 0x100, 0x200, 0x400
 
 # Instructions; the cycles that they take; and the part of those that the named rules charge.
@@ -126,7 +126,9 @@ def snippets(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def board(snippets):
-    with session("stm32f401", [snippets, "probe"], also=["portable"], trace=True) as s:
+    with session(
+        "stm32f401", [snippets, "probe"], also=["portable"], only=["x25519.*"], trace=True
+    ) as s:
         yield s
 
 
@@ -231,15 +233,6 @@ def test_loads_wait_as_flash_acr_says(board):
     assert waits(0) == 0
     assert waits(5) >= 8 * 5
     assert waits(5 | DATA_CACHE) <= 10
-
-
-def test_the_teensy_waits_as_its_flash_controller_says(tmp_path):
-    source = assembly(looped=f"{OTHERS['looped']}; bx lr")
-    directory = plant(tmp_path / "loop", {"loop.S": source}, own_operation("looped"))
-    with session("teensy32", [directory, "probe"], clocks=[72], trace=True) as teensy:
-        usual = teensy.word("peek", FMC_PFB0CR)
-        assert stalls(teensy, FMC_PFB0CR, usual, "looped")["flash-fetch"] < 50
-        assert stalls(teensy, FMC_PFB0CR, usual & ~0x1E, "looped")["flash-fetch"] > 1600
 
 
 CLASSES = [

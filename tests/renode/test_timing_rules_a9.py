@@ -140,6 +140,7 @@ FAR = ".rept 30; mul r1, r1, r1; .endr; .rept 100; mov r2, #0; .endr"
 UNPRICED = {
     "exclusive": ("ldrex r2, [r0]", "ldrex"),
     "after_pmcr": ("mrc p15, 0, r1, c9, c12, 0; ldrex r2, [r0]", "ldrex"),
+    "perhaps_counter": ("cmp r0, #0; it eq; mrceq p15, 0, r0, c9, c13, 0; ldr r1, [r0]", "mrceq"),
     "root": ("vsqrt.f64 d0, d1", "vsqrt"),
     "system": ("mrc p15, 0, r1, c0, c0, 0", "mrc"),
 }
@@ -167,7 +168,7 @@ def board(tmp_path_factory):
     files = {f"{m}.S": assembly(**bodies[m]).replace(".thumb", f".{m}") for m in ONLY}
     operations = "\n".join(own_operation(name) for each in bodies.values() for name in each)
     directory = plant(tmp_path_factory.mktemp("rules") / "snippets", files, operations)
-    with session("zynq7000", [directory], also=["portable"], trace=True) as s:
+    with session("zynq7000", [directory], also=["portable"], only=["x25519.*"], trace=True) as s:
         yield s
 
 

@@ -51,7 +51,7 @@ class Harness:
         self.clock_mhz = clock_mhz
         build = board.manifest.build
         platform = FIRMWARE / "platform"
-        drivers = [CHIPS / build.chip, board.directory] if build.chip else [board.directory]
+        drivers = [CHIPS / board.chip, board.directory] if board.chip else [board.directory]
         layers = [[platform, platform / build.platform], [FIRMWARE / "harness"], drivers, [CHIPS]]
         folders = [folder for layer in layers for folder in layer]
         flags: list[str | Path] = ["-O2", *PROJECT_FLAGS, f'-DBOARD_NAME="{board.name}"']

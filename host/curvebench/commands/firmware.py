@@ -98,7 +98,8 @@ def flash_command(selection: Selection, image: int, elf: Path | None) -> None:
 @options.model
 def emulate_command(selection: Selection, image: int, model: bool) -> None:
     """Run one board in Renode until Ctrl-C, and print the pty that is its serial port."""
-    with connect([_one_image(selection, image)], Access(model=model)) as target:
+    chosen = _one_image(selection.in_renode() if selection.boards else selection, image)
+    with connect([chosen], Access(model=model)) as target:
         assert target.emulator
         target.close()
         console.say(target.emulator.port)

@@ -117,6 +117,15 @@ class Board:
         return next(iter(self.manifest.clocks_mhz), None)
 
     @property
+    def chip(self) -> str | None:
+        """A manifest of version 0.1 names its family only through the chip's model."""
+        build, renode = self.manifest.build, self.manifest.renode
+        if build.chip or not renode or any(self.directory.glob("*.c")):
+            return build.chip
+        models = map(self.path, renode.files)
+        return next((each.name for each in models if each.parent == ROOT / "renode/chips"), None)
+
+    @property
     def renode(self) -> Renode:
         if not self.manifest.renode:
             raise self.no_platform()

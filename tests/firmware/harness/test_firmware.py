@@ -11,10 +11,13 @@ import serial
 from curvebench.errors import CheckError
 from curvebench.targets.wire import MAX_LINE_BYTES, frame
 from support import read_line, session
-from support.boards import EMULATED
+from support.boards import EMULATED, ONE_PER_PLATFORM
+
+# `make test` covers the other boards' drivers in tests/renode/test_chip_models.py.
+BOARDS = [b if b in ONE_PER_PLATFORM else pytest.param(b, marks=pytest.mark.full) for b in EMULATED]
 
 
-@pytest.fixture(scope="module", params=EMULATED)
+@pytest.fixture(scope="module", params=BOARDS)
 def board(request):
     directories, library = (
         ["misbehaving", "wrong", "probe"],

@@ -10,7 +10,7 @@ import pytest
 
 from support import curvebench, emulated_port, planted, read_rows, spawn, wait_until
 
-CHOICE = [*planted("misbehaving"), "--impl", "portable"]
+CHOICE = [*planted("misbehaving", "probe"), "--no-built-in"]
 
 
 @pytest.fixture(scope="module")
@@ -22,7 +22,7 @@ def port():
 def test_an_emulated_board_on_a_port_is_not_hardware(port, tmp_path):
     runs = []
     for out in (tmp_path / "first.json", tmp_path / "second.json"):
-        options = ["--only", "spin", "--only", "f25519.mul", "--out", out]
+        options = ["--only", "spin", "--only", "frame", "--out", out]
         curvebench("bench", "--board", "stm32f401", *CHOICE, *port, *options).succeeded()
         runs.append(read_rows(out))
     assert {row["source"] for row in runs[0]} == {"model"}

@@ -11,7 +11,7 @@ import pytest
 from curvebench.build.audit import audit
 from curvebench.errors import CheckError, ToolError
 from curvebench.manifests.boards import Audit, OpenOcd, all_boards
-from curvebench.targets import flashers
+from curvebench.targets import flashers, wire
 from support import assembly, curvebench, image_for, own_operation, plant, planted
 from support.mock_board import MockBoard
 
@@ -47,7 +47,8 @@ def test_bench_flashes_the_image_and_then_collects(flasher):
     assert "tcl_port disabled -f board.cfg -c load_firmware" in (seen / "command").read_text()
 
 
-def test_a_board_without_a_watchdog_is_loaded_again_after_a_hang(flasher):
+def test_a_board_without_a_watchdog_is_loaded_again_after_a_hang(flasher, monkeypatch):
+    monkeypatch.setattr(wire, "HELLO_SECONDS", 2)
     seen = flasher()
 
     def hangs_until_reloaded(board, verb, reply):
@@ -106,8 +107,10 @@ def flash_within(board, **limits):
 
 
 def test_the_wait_for_the_button_is_no_part_of_the_load(flasher, tmp_path):
-    flasher(f"echo Waiting for Teensy device; sleep 3; echo Found HalfKay; : > '{tmp_path}/loaded'")
-    flash_within("teensy32", seconds=2)
+    flasher(
+        f"echo Waiting for Teensy device; sleep 1.5; echo Found HalfKay; : > '{tmp_path}/loaded'"
+    )
+    flash_within("teensy32", seconds=1)
     assert (tmp_path / "loaded").exists()
 
 

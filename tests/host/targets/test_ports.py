@@ -3,13 +3,12 @@
 import itertools
 import json
 import signal
-from concurrent.futures import ThreadPoolExecutor
 from random import Random
 from types import SimpleNamespace
 
 import pytest
 
-from curvebench.targets import target
+from curvebench.targets import target, wire
 from curvebench.targets.wire import frame
 from support import curvebench, image_for, read_rows, spawn, wait_until
 from support.mock_board import COUNT, MockBoard
@@ -142,27 +141,21 @@ def test_a_wrong_answer_gets_no_timing(image):
     assert "x25519.shared" not in done.out
 
 
-def test_boards_that_never_answer(image):
-    """Each takes the full wait, so they run side by side."""
-    cases = {
-        "the board is silent": lambda board, verb, reply: b"",
-        "only other data": lambda board, verb, reply: b"\x1b[2J" + Random(1).randbytes(900),
-        "keeps resetting": lambda board, verb, reply: board.boot_line("power"),
-        "within 1 s: the board is silent": (
-            lambda board, verb, reply: b"" if "sample" in board.requests else reply
-        ),
-    }
+NEVER_ANSWERING = {
+    "within 1.5 s: the board is silent": lambda board, verb, reply: b"",
+    "only other data": lambda board, verb, reply: b"\x1b[2J" + Random(1).randbytes(900),
+    "keeps resetting": lambda board, verb, reply: board.boot_line("power"),
+    "within 0.5 s: the board is silent": (
+        lambda board, verb, reply: b"" if "sample" in board.requests else reply
+    ),
+}
 
-    def run(behaviour):
-        with MockBoard(image, behaviour) as board, spawn(*arguments(board, "--timeout", 1)) as run:
-            return run.communicate(timeout=30)[1], run.returncode
 
-    with ThreadPoolExecutor() as pool:
-        for message, (err, code) in zip(cases, pool.map(run, cases.values()), strict=True):
-            assert message in err
-            assert code == 3
-            assert "Traceback" not in err
-            assert "\x1b" not in err
+@pytest.mark.parametrize("message", NEVER_ANSWERING)
+def test_a_board_that_never_answers(image, message, monkeypatch):
+    monkeypatch.setattr(wire, "HELLO_SECONDS", 1.5)
+    done = bench(image, "--timeout", 0.5, behaviour=NEVER_ANSWERING[message])
+    assert "\x1b" not in done.failed(3, message).err
 
 
 def test_a_power_glitch_ends_the_run(image):

@@ -1,0 +1,127 @@
+"""A board is a directory: docs/adding-a-board.md, followed, and the manifests of the release."""
+
+import re
+import runpy
+import shutil
+
+import pytest
+
+from curvebench.build.images import Harness
+from curvebench.manifests.boards import find_board
+from curvebench.paths import CHIPS
+from curvebench.targets.models import model_files, model_version
+from support import ROOT, boards, curvebench, image_for, planted, read_rows, session
+from support.mock_board import MockBoard
+from support.released import RELEASE
+
+RELEASED = {path.stem: path for path in sorted((RELEASE / "boards").glob("*.toml"))}
+
+
+def add_copies(root):
+    """Of every board, so that one is listed first and another last."""
+    for name in RELEASED:
+        for copy in (f"0-{name}", f"zz-{name}"):
+            shutil.copytree(root / "boards" / name, root / "boards" / copy, dirs_exist_ok=True)
+
+
+def test_copies_change_no_pick_of_the_tests(tree):
+    add_copies(tree.root)
+    again = runpy.run_path(boards.__file__)
+    assert again["BOARDS"][0] != boards.BOARDS[0]
+    assert again["ONE_PER_OBJECT_CODE"] == boards.ONE_PER_OBJECT_CODE
+    assert again["ONE_PER_PLATFORM"] == boards.ONE_PER_PLATFORM
+    assert again["board_with"]("neon") == boards.board_with("neon")
+
+
+def test_a_second_stm32f4_copies_neither_the_driver_nor_the_model(tree):
+    """The files are those of the manual. The chip's model refuses a wrong clock, pin or gate."""
+    directory = tree.copy_board("stm32f401", "mine")
+    manual = (ROOT / "docs" / "adding-a-board.md").read_text()
+    files = dict(re.findall(r"(?s)`boards/mine/(\S+)`:\n\n```\w*\n(.*?)```", manual))
+    assert set(files) == {"board.toml", "board.h", "memory.ld", "platform.repl"}
+    for name, text in files.items():
+        (directory / name).write_text(text)
+
+    with session("mine", ["misbehaving", "probe"], clocks=[168]) as board:
+        assert (board.target.clock_mhz, board.target.hello.number("wait_states")) == (168, 5)
+        assert board.call("spin").instructions == 2002
+        assert len(board.target._request("random").outputs()[0]) == 32
+        assert board.word("peek", 0x080FFFFC) == 0
+    assert model_version(find_board("mine")) == model_version(find_board("stm32f401"))
+
+
+def test_a_file_of_the_board_replaces_the_drivers(tree):
+    (tree.copy_board("teensy32", "mine") / "noise.c").write_text("#error my own noise\n")
+    curvebench("build", "--board", "mine", *planted("wrong")).failed(3, "my own noise")
+
+
+def test_an_unknown_chip(tree):
+    tree.copy_board("stm32f401", "mine")
+    tree.edit("boards/mine/board.toml", 'chip = "stm32f4"', 'chip = "stm32f5"')
+    curvebench("list").failed(2, "mine/board.toml: build.chip", "did you mean stm32f4?")
+
+
+def image_and_model(name):
+    board = find_board(name)
+    model = [path for path in model_files(board) if path.suffix != ".csv"]
+    return Harness(board, board.default_clock).link([]).sha256, model
+
+
+@pytest.mark.parametrize("name", RELEASED)
+def test_a_manifest_of_the_release_with_and_without_a_driver_of_its_own(tree, name):
+    now, expected = find_board(name), image_and_model(name)
+    # The release's Teensy driver had other boot options, and its manifest requires those.
+    manifest = RELEASED[name].read_text().replace("feffffff", "fef9ffff")
+    (now.directory / "board.toml").write_text(manifest)
+    assert image_and_model(name) == expected
+
+    shutil.copytree(CHIPS / now.chip, now.directory, dirs_exist_ok=True)
+    (now.directory / "chip.c").rename(now.directory / "board.c")
+    assert not find_board(name).chip
+    assert image_and_model(name) == expected
+
+
+@pytest.mark.full
+def test_a_platform_file_of_the_release(tree):
+    (tree.root / "boards/stm32f401/platform.repl").write_text(
+        'using "core.repl"\n'
+        'cpu: CPU.CortexM @ sysbus { cpuType: "cortex-m4f"; nvic: nvic }\n'
+        "flash: Memory.MappedMemory @ sysbus 0x08000000 { size: 0x40000 }\n"
+        "sram: Memory.MappedMemory @ sysbus 0x20000000 { size: 0x10000 }\n"
+        "chip: Curvebench.Stm32F401 @ { sysbus <0x40000000, +0x28000>; sysbus <0xE0042000, +0x10> }"
+        " { tap: tap }\n"
+        "reserved: Curvebench.ReservedSpace @ sysbus <0x20010000, 0x3FFFFFFF> { nvic: nvic }\n"
+    )
+    with session("stm32f401", ["misbehaving"]) as board:
+        assert board.call("spin").instructions == 2002
+
+
+@pytest.fixture
+def hardware_only(tree):
+    manifest = tree.copy_board("stm32f401", "bare") / "board.toml"
+    manifest.write_text(re.sub(r"(?s)\[renode\].*?\n\n", "", manifest.read_text()))
+    return ["--impl", "portable", "--only", "x25519.shared"]
+
+
+def test_a_board_without_a_platform_runs_as_hardware(hardware_only, tmp_path):
+    options = ["--board", "bare", *hardware_only, "--no-flash", "--out", tmp_path / "run.json"]
+    with MockBoard(image_for("bare", impls=["portable"], only=["x25519.shared"])) as board:
+        curvebench("bench", *options, "--port", board.port).succeeded()
+    assert [row["source"] for row in read_rows(tmp_path / "run.json")] == ["hardware"]
+
+
+@pytest.mark.parametrize(
+    "command", ["bench", "kat", "ct", "emulate", "profile p256.sign", "record"]
+)
+def test_it_is_refused_in_renode(hardware_only, command):
+    done = curvebench(*command.split(), "--board", "bare")
+    done.failed(2, "bare cannot be emulated", "board.toml has no [renode]", "--port")
+    assert "Building" not in done.err
+
+
+def test_it_is_left_out_of_a_run_on_every_board(hardware_only, tmp_path):
+    out = tmp_path / "run.json"
+    done = curvebench("bench", *hardware_only, "--clock", 84, "-n", 1, "--out", out).succeeded()
+    assert "Left out bare, which has no Renode platform" in done.err
+    ran = {row["board"] for row in read_rows(out)}
+    assert ("stm32f401" in ran, "bare" in ran) == (True, False)
