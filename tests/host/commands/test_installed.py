@@ -14,6 +14,7 @@ from curvebench.paths import cache_dir
 from support import ROOT, curvebench, planted, read_rows
 
 OFFLINE = ["--quiet", "--no-index", "--no-deps", "--no-build-isolation"]
+LICENCE = (ROOT / "LICENSE").read_bytes()
 
 
 def from_wheel(tmp_path):
@@ -55,28 +56,52 @@ def new_cache(place):
     return place
 
 
-@pytest.mark.parametrize("source", [from_wheel, pytest.param(from_git, marks=pytest.mark.full)])
-def test_it_runs_anywhere_and_builds_the_same_image_in_the_cache(source, tmp_path):
-    command = install(source(tmp_path), tmp_path / "an environment")
-    shutil.rmtree(tmp_path / "repository", ignore_errors=True)
-    cache, elsewhere = new_cache(tmp_path / "cache"), tmp_path / "elsewhere"
-    elsewhere.mkdir()
-    environment = os.environ | {"CURVEBENCH_CACHE_DIR": str(cache), "CURVEBENCH_BUILD_DIR": ""}
-    environment.pop("PYTHONPATH", None)
+class Installation:
+    """The command in an environment of its own, and an empty directory to run it in."""
 
-    def run(*arguments):
-        words = [command, *arguments, "--board", "teensy32"]
-        return subprocess.check_output(words, cwd=elsewhere, env=environment, text=True)
+    def __init__(self, source, place):
+        self.command = install(source(place), place / "an environment")
+        shutil.rmtree(place / "repository", ignore_errors=True)
+        self.cache, self.directory = new_cache(place / "cache"), place / "elsewhere"
+        self.directory.mkdir()
 
-    run("bench", "--impl", "thumb2", "--only", "sha256.block", "-n", "1", "--out", "run.json")
-    (row,) = read_rows(elsewhere / "run.json")
+    def run(self, *arguments):
+        environment = os.environ | {"CURVEBENCH_CACHE_DIR": str(self.cache)}
+        environment |= {"CURVEBENCH_BUILD_DIR": "", "PYTHONPATH": ""}
+        words = [self.command, *arguments, "--board", "teensy32"]
+        return subprocess.check_output(words, cwd=self.directory, env=environment, text=True)
+
+    def files(self, pattern):
+        (site,) = self.command.parents[1].glob("lib/*/site-packages")
+        found = (path for path in site.glob(pattern) if path.is_file() and path.suffix != ".pyc")
+        return {path.relative_to(site): path.read_bytes() for path in found}
+
+
+@pytest.fixture(scope="module")
+def wheel(tmp_path_factory):
+    return Installation(from_wheel, tmp_path_factory.mktemp("wheel"))
+
+
+def test_it_runs_anywhere_and_builds_the_same_image_in_the_cache(wheel):
+    wheel.run("bench", "--impl", "thumb2", "--only", "sha256.block", "-n", "1", "--out", "run.json")
+    (row,) = read_rows(wheel.directory / "run.json")
     assert (row["op"], row["source"]) == ("sha256.block", "model")
-    assert [entry.name for entry in elsewhere.iterdir()] == ["run.json"]
+    assert [entry.name for entry in wheel.directory.iterdir()] == ["run.json"]
 
-    path, _, description = run("build", *planted("wrong")).partition(": ")
-    assert Path(path).is_relative_to(cache / "build")
+    path, _, description = wheel.run("build", *planted("wrong")).partition(": ")
+    assert Path(path).is_relative_to(wheel.cache / "build")
     ours = curvebench("build", "--board", "teensy32", *planted("wrong")).succeeded()
     assert description == ours.out.partition(": ")[2]
 
-    run("export", "copy", "--only", "sha256.hash")
-    assert (elsewhere / "copy" / "LICENSE").read_text() == (ROOT / "LICENSE").read_text()
+
+def test_it_carries_the_licence_that_export_copies(wheel):
+    assert [*wheel.files("curvebench-*/licenses/LICENSE").values()] == [LICENCE]
+
+
+@pytest.mark.full
+def test_from_git_it_has_the_same_files_and_exports_the_library(wheel, tmp_path):
+    """Exporting compiles the whole library, in a cache that is still empty."""
+    cloned = Installation(from_git, tmp_path)
+    assert cloned.files("curvebench/**/*") == wheel.files("curvebench/**/*")
+    cloned.run("export", "copy", "--only", "sha256.hash")
+    assert (cloned.directory / "copy" / "LICENSE").read_bytes() == LICENCE
