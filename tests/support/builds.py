@@ -1,28 +1,30 @@
-"""How a family of the library is built for its tests: for Unicorn, and for the host."""
+"""The ways in which a family of the library is built for its tests, and a machine for each."""
 
 import functools
 import itertools
 import os
 import subprocess
+import tempfile
+from collections import defaultdict
 from pathlib import Path
-from types import SimpleNamespace
 from typing import NamedTuple
 from unittest import mock
 
 import pytest
 
-from curvebench.families import OPERATIONS
-from curvebench.families.vector_files import read_trials
-from curvebench.manifests.boards import find_board
-from curvebench.operation import Answer
+from curvebench.build.elf import Elf
+from curvebench.build.ninja import Recipe
+from curvebench.build.units import compile_sources
+from curvebench.manifests import boards as board_manifests
 from curvebench.paths import CRYPTO, build_dir
-from curvebench.targets.wire import hex_words
 from support.boards import ONE_PER_OBJECT_CODE, board_with
-from support.machine import Out, back_end, load
+from support.machine import CODE, AArch64, Machine, Thumb, back_end
+from support.sanitized import Sanitized, build_program
 
-DRIVERS = Path(__file__).parents[1] / "drivers"
-REFUSED = 2**32 - 1
-FULL = pytest.mark.full
+find_board = functools.cache(board_manifests.find_board)
+
+SANITIZED = "sanitized"  # in place of a board
+_NOISE = Path(__file__).parents[1] / "drivers" / "replay_noise.c"
 
 _PLAIN = [("speed", ""), ("size", "")]
 _LEVELS = [*_PLAIN, ("speed", "-O0"), ("speed", "-O1"), ("speed", "-O3"), ("size", "-O0")]
@@ -37,10 +39,23 @@ class Build(NamedTuple):
     variant: str = "default"
     flags: str = ""  # perhaps after the word `clang`
 
+    def __str__(self):
+        return "-".join(filter(None, self[1:]))
+
+    @property
+    def implementation(self):
+        return back_end(self.family, self.name, self.variant)
+
     @property
     def environment(self):
         _, clang, flags = self.flags.rpartition("clang")
         return {"CURVEBENCH_CLANG": clang, "CURVEBENCH_CFLAGS": flags} if self.flags else {}
+
+    def has(self, name):
+        """Whether it has this source file or operation. Other compilers and optimisation levels get
+        fewer of the NIST curves, as their code can be very slow."""
+        left_out = ("p384", "p521") if "-O0" in self.flags else ("p384",) if self.flags else ()
+        return not name.startswith(left_out)
 
 
 def _sample(family, name, boards):
@@ -55,122 +70,128 @@ def _sample(family, name, boards):
     return [first, other, *(first._replace(variant=variant) for variant in variants)]
 
 
-def _everything(family, name, boards, levels):
+def _everything(family, name, boards, levels, variants):
     """The default build on every board. Boards of one platform get nearly the same object code,
     so they take turns at the other options."""
-    platforms = {}
+    platforms = defaultdict(list)
     for board in boards:
-        platforms.setdefault(find_board(board).manifest.build.platform, []).append(board)
+        platforms[find_board(board).manifest.build.platform].append(board)
     builds = [Build(family, board, name) for board in boards]
     for alike in platforms.values():
         options = [(opt, "default", flags) for opt, flags in levels[1:]]
         opts = ("speed", "size") if boards[0] in alike else ("speed",)
-        variants = back_end(family, name).manifest.variants
         options += [(opt, variant, "") for variant in variants for opt in reversed(opts)]
         turns = zip(itertools.cycle(reversed(alike)), options)
         builds += [Build(family, board, name, *option) for board, option in turns]
     return builds
 
 
-def _each(family, levels, variants):
-    sample, builds = [], []
+def builds(family, options=False):
+    """Every back end on every board, and for size on each platform. With `options`, also every
+    variant and optimisation level. Each comes with whether `make test` runs it."""
+    found = {}
     for name in sorted(path.parent.name for path in (CRYPTO / family).glob("*/impl.toml")):
-        lacks = back_end(family, name).missing_features
-        boards = [b for b in ONE_PER_OBJECT_CODE if not lacks(find_board(b))]
-        sample += _sample(family, name, boards)
-        builds += _everything(family, name, boards, levels)
-    marked = [
-        pytest.param(b, id="-".join(filter(None, b[1:])), marks=() if b in sample else FULL)
-        for b in dict.fromkeys(sample + builds)
-        if variants or b.variant == "default"
-    ]
-    return pytest.mark.parametrize("build", marked)
+        implementation = back_end(family, name)
+        lacks = implementation.missing_features
+        boards = [board for board in ONE_PER_OBJECT_CODE if not lacks(find_board(board))]
+        levels, variants = (_LEVELS, implementation.manifest.variants) if options else (_PLAIN, ())
+        sample = [b for b in _sample(family, name, boards) if b.variant in ("default", *variants)]
+        for build in sample + _everything(family, name, boards, levels, variants):
+            found[build] = build in sample
+    return found
 
 
-def each_build(family):
-    """Every back end on every board, and for size on each platform."""
-    return _each(family, _PLAIN, variants=False)
+def sanitized_builds(family):
+    """The portable C for speed, for size and in each variant. `make test` takes the last variant,
+    which combines the most options."""
+    plain = Build(family, SANITIZED, "portable")
+    variants = list(plain.implementation.manifest.variants)
+    found = {plain: True, plain._replace(opt="size"): family != "nist"}
+    return found | {plain._replace(variant=each): each == variants[-1] for each in variants}
 
 
-def each_option(family):
-    """Those, and every variant and optimisation level."""
-    return _each(family, _LEVELS, variants=True)
+@functools.cache
+def _link(build, sources):
+    """The objects, and the program that has every function in them."""
+    board = find_board(build.board)
+    with mock.patch.dict(os.environ, build.environment):
+        recipe = Recipe(board, "tests", build.name, (build, sources))
+        objects = compile_sources(recipe, build.implementation, build.opt, sources)
+        options = f"-Wl,--no-gc-sections,--strip-debug,--discard-all,--entry=0,-Ttext={CODE:#x}"
+        path = recipe.link("all.elf", objects, options)
+        recipe.run(build.name)
+    return objects, Elf(path, board.manifest.build.toolchain)
+
+
+def _sources(build):
+    own = [path for path in build.implementation.sources if build.has(path.name)]
+    return (*own, *[_NOISE] * (build.family == "drbg"))
 
 
 @functools.cache
 def machine_for(build, *extra_sources):
-    with mock.patch.dict(os.environ, build.environment):
-        return load(build.board, build.family, build.name, build.opt, build.variant, extra_sources)
-
-
-def functions_leaving_secrets(machine, calls):
-    """`calls(seed)` yields the same calls for every seed, but with other secrets."""
-    runs = [{call[0]: machine.leftovers(*call) for call in calls(seed)} for seed in range(3)]
-    return {name for name in runs[0] if not runs[0][name] == runs[1][name] == runs[2][name]}
-
-
-class Subject:
-    """Runs an operation in Unicorn, by the harness's rules for passing arguments."""
-
-    def __init__(self, build, operation):
-        self.machine = machine_for(build)
-        self.entry = back_end(build.family, build.name).entry(operation)
-        self.operation = OPERATIONS[operation]
-
-    def call(self, inputs, misalign=0):
-        operation, words = self.operation, []
-        values = [*(Out(output.size) for output in operation.outputs), *inputs]
-        for argument, value in zip(operation.arguments, values, strict=True):
-            length = value.size if isinstance(value, Out) else len(value)
-            words += [value, length] if argument.variable else [value]
-        buffers = self.machine.call(self.entry, *words, misalign=misalign)
-        after = zip(operation.arguments, buffers, strict=True)
-        outputs = tuple(v for each, v in after if each in operation.outputs or each.in_place)
-        accepted = not operation.can_refuse or self.machine.status == 0
-        return SimpleNamespace(answer=Answer(outputs, accepted))
-
-    def answer(self, inputs):
-        return self.call(inputs).answer
-
-    def mismatch(self, got, expected):
-        return None if got == expected else f"got {got}"
-
-
-def failed_trials(build, path):
-    """The names of the file's trials that fail, and how many it has."""
-    trials = read_trials(path)
-    subjects = {name: Subject(build, name) for name in {trial.operation for trial in trials}}
-    return [trial.name for trial in trials if trial.run(subjects[trial.operation])], len(trials)
+    sources = _sources(build) + extra_sources
+    if build.board == SANITIZED:
+        flags = [f"-I{CRYPTO / 'include'}", f"-I{build.implementation.directory}"]
+        flags += [*build.implementation.flags, *["-DCB_SMALL"] * (build.opt == "size")]
+        build_dir().mkdir(parents=True, exist_ok=True)
+        return Sanitized(build_program(Path(tempfile.mkdtemp(dir=build_dir())), sources, flags))
+    architecture = AArch64 if "aarch64" in find_board(build.board).manifest.features else Thumb
+    return Machine(_link(build, sources)[1], architecture)
 
 
 @functools.cache
-def _sanitized_program(families, drivers, flags):
-    program = build_dir() / f"{families[0]}{''.join(flags)}-{os.getpid()}"
-    program.parent.mkdir(parents=True, exist_ok=True)
-    portable = [back_end(family, "portable") for family in families]
-    sources = {source for each in portable for source in each.sources}
-    sources |= {DRIVERS / name for name in ("driver.c", *drivers)}
-    options = ["-std=c11", "-O1", "-Wall", "-Wextra", "-Werror", *flags]
-    options += [f"-I{CRYPTO / 'include'}", f"-I{portable[0].directory}"]
-    options += ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
-    subprocess.run(["cc", *options, *sorted(sources), "-o", program], check=True)
-    return program
+def code_of(build, functions):
+    """The bytes of these functions, and of all the code and data that they can reach."""
+    board, (objects, _) = find_board(build.board), _link(build, _sources(build))
+    options = ["--gc-sections", "--strip-all", "--unresolved-symbols=ignore-all", "--entry=0"]
+    options += [f"-Ttext={CODE:#x}", *(f"--undefined={name}" for name in functions)]
+    with tempfile.TemporaryDirectory() as directory:
+        path = Path(directory) / "part.elf"
+        subprocess.run([board.tool("ld"), *options, *objects, "-o", path], check=True)
+        elf = Elf(path, board.manifest.build.toolchain)
+        return elf.read(CODE, max(each.address + each.size for each in elf.sections))
 
 
-def run_sanitized(families, drivers, flags, requests):
-    """Runs portable C on the host. A request is a verb and its inputs; an answer is the status
-    and the output."""
-    program = _sanitized_program(tuple(families), tuple(drivers), tuple(flags))
-    lines = [f"{verb} {hex_words([*inputs, b'', b''][:3])}\n" for verb, *inputs in requests]
-    done = subprocess.run(
-        [program], input="".join(lines), capture_output=True, text=True, check=False
-    )
-    assert done.returncode == 0, done.stderr
-    answers = [line.split(" ") for line in done.stdout.splitlines()]
-    return [(int(status), bytes.fromhex(output)) for status, output in answers]
+def same_code(one, other, functions):
+    """The sizes tell most builds apart, and save the links."""
+    first, second = ([*map(machine_for(b).sizes.get, functions)] for b in (one, other))
+    return first == second and code_of(one, functions) == code_of(other, functions)
 
 
-def oracle_answers(requests):
-    """What run_sanitized should give, where the verbs are operations."""
-    answers = [OPERATIONS[name].oracle(*inputs) for name, *inputs in requests]
-    return [(answer.accepted - 1, b"".join(answer.outputs)) for answer in answers]
+def once_per_code(test):
+    """Skips a build if the test has passed on one whose code is the same in every function that the
+    test called. Which functions it calls must not depend on the build's board or options."""
+    passed = defaultdict(list)
+
+    @functools.wraps(test)
+    def run(build, **others):
+        if build.flags or build.board == SANITIZED:
+            return test(build, **others)
+        machine, earlier = machine_for(build), passed[repr(others)]
+        if any(same_code(build, other, functions) for other, functions in earlier):
+            pytest.skip("another build has the same object code, and has passed")
+        machine.called.clear()
+        test(build, **others)
+        return earlier.append((build, tuple(sorted(machine.called))))
+
+    return run
+
+
+def on_each(chosen, names="build"):
+    """Runs a test on each key of `chosen`, which is a build or a tuple that starts with one. The
+    value says whether `make test` runs it."""
+    rows = {(key,) if isinstance(key, Build) else key: quick for key, quick in chosen.items()}
+    cases = [
+        pytest.param(*row, id="-".join(map(str, row)), marks=() if quick else pytest.mark.full)
+        for row, quick in rows.items()
+    ]
+    return lambda test: pytest.mark.parametrize(names, cases)(once_per_code(test))
+
+
+def each_build(family, sanitized=False):
+    return on_each(builds(family) | (sanitized_builds(family) if sanitized else {}))
+
+
+def each_option(family):
+    return on_each(builds(family, options=True))

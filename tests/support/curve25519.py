@@ -27,18 +27,28 @@ def awkward(random):
     )
 
 
+def _add_projective(a, b):
+    zz, xx, yy = a[2] * b[2] % P, a[0] * b[0] % P, a[1] * b[1] % P
+    plus, minus = (zz * zz + D * xx * yy) % P, (zz * zz - D * xx * yy) % P
+    x, y = (a[0] * b[1] + a[1] * b[0]) * zz * minus, (yy + xx) * zz * plus
+    return x % P, y % P, plus * minus % P
+
+
+def _affine(x, y, z):
+    return x * pow(z, -1, P) % P, y * pow(z, -1, P) % P
+
+
 def add(a, b):
-    cross = D * a[0] * b[0] * a[1] * b[1]
-    x = (a[0] * b[1] + a[1] * b[0]) * pow(1 + cross, -1, P)
-    return x % P, (a[1] * b[1] + a[0] * b[0]) * pow(1 - cross, -1, P) % P
+    return _affine(*_add_projective((*a, 1), (*b, 1)))
 
 
+@functools.cache
 def multiply(scalar, point):
-    total = IDENTITY
+    total = (*IDENTITY, 1)
     for bit in bin(scalar)[2:]:
-        total = add(total, total)
-        total = add(total, point) if bit == "1" else total
-    return total
+        total = _add_projective(total, total)
+        total = _add_projective(total, (*point, 1)) if bit == "1" else total
+    return _affine(*total)
 
 
 def encode(point):

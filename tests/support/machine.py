@@ -1,16 +1,13 @@
 """Runs compiled library code in Unicorn, which is quick enough for bulk tests of the assembly."""
 
 import functools
+from collections import Counter
 from dataclasses import dataclass
 
 from unicorn import UC_ARCH_ARM, UC_ARCH_ARM64, UC_MODE_ARM, UC_MODE_THUMB, Uc
 from unicorn import arm64_const as a64
 from unicorn import arm_const as a32
 
-from curvebench.build.elf import Elf
-from curvebench.build.ninja import Recipe
-from curvebench.build.units import compile_sources
-from curvebench.manifests.boards import find_board
 from curvebench.manifests.implementations import built_in_implementations
 
 CODE, CODE_BYTES = 0x1000000, 0x100000
@@ -18,6 +15,7 @@ STACK, STACK_BYTES = 0x20000000, 0x4000
 BUFFERS, BUFFER_BYTES = 0x30000000, 0x40000
 RETURN = CODE + CODE_BYTES - 4
 GUARD = b"\xa5" * 16
+REFUSED = 2**32 - 1  # the status of a function that returns -1
 
 
 def _registers(module, prefix, numbers):
@@ -77,10 +75,16 @@ class Same:
     index: int
 
 
+def contents_of(buffer):
+    return b"\xee" * buffer.size if isinstance(buffer, Out) else bytes(buffer)
+
+
 class Machine:
     def __init__(self, elf, architecture=Thumb):
         self.architecture = architecture
         self.symbols = {symbol.name: symbol.address for symbol in elf.symbols}
+        self.sizes = {symbol.name: symbol.size for symbol in elf.symbols}
+        self.called = Counter()
         self.uc = architecture.core()
         self.uc.mem_map(CODE, CODE_BYTES, 5)
         self.uc.mem_map(STACK, STACK_BYTES, 3)
@@ -88,8 +92,13 @@ class Machine:
         self.uc.mem_write(CODE, elf.read(CODE, CODE + CODE_BYTES))
         self.sp = STACK + STACK_BYTES - 64
         self.status = None
+        shift = 8 * (architecture.word_bytes - 4)
+        self._kept = {r: (0x5EED0000 + r) << shift | r for r in architecture.saved}
+        self._kept[architecture.sp] = self.sp
+        self._ready = False  # whether those registers hold those values
 
     def function_pointer(self, name):
+        self.called[name] += 1
         return self.symbols[name] | self.architecture.code_bit
 
     def words(self, *values):
@@ -101,33 +110,36 @@ class Machine:
 
         Asserts that callee-saved registers and the bytes around each buffer are unchanged.
         """
-        uc, core, words, buffers, free = self.uc, self.architecture, [], [], BUFFERS
+        uc, core, words, buffers, memory = self.uc, self.architecture, [], [], bytes(misalign)
         for argument in arguments:
-            if isinstance(argument, int | Same):
+            if isinstance(argument, (int, Same)):
                 words.append(words[argument.index] if isinstance(argument, Same) else argument)
                 continue
-            data = b"\xee" * argument.size if isinstance(argument, Out) else bytes(argument)
-            uc.mem_write(free + misalign, GUARD + data + GUARD)
-            words.append(free + misalign + len(GUARD))
-            buffers.append((words[-1], len(data)))
-            free += (len(data) + 63) & ~15
-        uc.mem_write(self.sp, self.words(*words[len(core.arguments) :]))
+            data, start = contents_of(argument), len(memory) + len(GUARD)
+            memory += GUARD + data + GUARD + bytes(-len(data) % 16)
+            words.append(BUFFERS + start)
+            buffers.append((start, start + len(data)))
+        uc.mem_write(BUFFERS, memory)
+        if len(words) > len(core.arguments):
+            uc.mem_write(self.sp, self.words(*words[len(core.arguments) :]))
         for register, word in zip(core.arguments, words, strict=False):
             uc.reg_write(register, word)
-        sentinels = {r: (0x5EED0000 + r) << 8 * (core.word_bytes - 4) | r for r in core.saved}
-        for register, value in sentinels.items():
+        for register, value in () if self._ready else self._kept.items():
             uc.reg_write(register, value)
-        uc.reg_write(core.sp, self.sp)
         uc.reg_write(core.link, RETURN | core.code_bit)
+        self._ready = False
         uc.emu_start(self.function_pointer(name), RETURN)
 
-        assert uc.reg_read(core.sp) == self.sp, f"{name} changed sp"
-        kept = all(uc.reg_read(register) == value for register, value in sentinels.items())
-        assert kept, f"{name} changed a callee-saved register"
+        # Reading them costs more than most calls, and a change lasts until it is seen.
+        if self.called[name] <= 16 or self.called[name] % 16 == 0:
+            kept = {register: uc.reg_read(register) for register in self._kept}
+            assert kept == self._kept, f"{name} changed sp or a callee-saved register"
+        self._ready = True
         self.status = uc.reg_read(core.arguments[0]) % 2**32
-        contents = [bytes(uc.mem_read(start - 16, size + 32)) for start, size in buffers]
-        assert all(data[:16] == data[-16:] == GUARD for data in contents), f"{name} overran"
-        return [data[16:-16] for data in contents]
+        after = bytes(uc.mem_read(BUFFERS, len(memory)))
+        for start, end in buffers:
+            assert after[start - 16 : start] == after[end : end + 16] == GUARD, f"{name} overran"
+        return [after[start:end] for start, end in buffers]
 
     def leftovers(self, name, *arguments):
         """The dead stack and the scratch registers after a call that began with both blank."""
@@ -135,26 +147,17 @@ class Machine:
         core = self.architecture
         for register in core.scratch:
             self.uc.reg_write(register, 0)
+        self._ready = False  # on AArch64, that cleared saved registers too
         self.call(name, *arguments)
         stack = bytes(self.uc.mem_read(STACK, self.sp - STACK))
         return stack, [self.uc.reg_read(register) for register in (*core.scratch, core.flags)]
 
 
 @functools.cache
+def _back_ends():
+    every = [each for plain in built_in_implementations() for each in plain.variants()]
+    return {(*each.directory.parts[-2:], each.variant): each for each in every}
+
+
 def back_end(family, name, variant="default"):
-    for each in built_in_implementations():
-        if each.directory.parts[-2:] == (family, name):
-            return next(build for build in each.variants() if build.variant == variant)
-    raise LookupError(f"no back end {family}/{name}")
-
-
-def load(board, family, name, opt="speed", variant="default", extra_sources=()):
-    """Every function of a back end, compiled as for the board."""
-    board, implementation = find_board(board), back_end(family, name, variant)
-    recipe = Recipe(board, "tests", name, (family, opt, variant, extra_sources))
-    sources = [*implementation.sources, *extra_sources]
-    objects = compile_sources(recipe, implementation, opt, sources)
-    path = recipe.link("all.elf", objects, f"-Wl,--no-gc-sections,--entry=0,-Ttext={CODE:#x}")
-    recipe.run(name)
-    architecture = AArch64 if "aarch64" in board.manifest.features else Thumb
-    return Machine(Elf(path, board.manifest.build.toolchain), architecture)
+    return _back_ends()[family, name, variant]

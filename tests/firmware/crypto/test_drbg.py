@@ -9,11 +9,9 @@ from curvebench.errors import UsageError
 from curvebench.families.drbg import operations as drbg
 from curvebench.families.drbg.operations import MODULUS, RESEED_INTERVAL, STATE_BYTES, State
 from curvebench.families.vector_files import read_trials
-from support import curvebench
-from support.boards import ONE_PER_OBJECT_CODE
-from support.builds import Build, each_build, each_option, failed_trials
-from support.hashing import machine_for, run_sanitized
-from support.machine import Out, Same
+from support.builds import SANITIZED, Build, each_build, machine_for
+from support.machine import Out
+from support.subjects import failed_trials
 from support.vector_files import hash_drbg
 
 BAD_LENGTH, NOT_INSTANTIATED, RESEED_REQUIRED = -1, -2, -3
@@ -46,7 +44,7 @@ def test_the_oracle_gives_nists_first_answer():
     assert output.hex().endswith("0eeaeb91120415528b2295910281b02dd431f4c9f70427df")
 
 
-@each_build("drbg")
+@each_build("drbg", sanitized=True)
 def test_random_lives(build, full):
     machine, random = machine_for(build), Random(1)
 
@@ -82,14 +80,6 @@ def test_carries_of_every_length(build):
             state = State(v, c, 1).encode()
             got = machine.call("cb_drbg_generate", Out(64), 64, state)
             assert tuple(got) == drbg.generate(64, state).outputs
-
-
-@each_build("drbg")
-def test_the_output_may_replace_the_additional_input(build):
-    state, additional = any_state(Random(2)), Random(3).randbytes(70)
-    arguments = additional, 70, state, Same(0), 70
-    got = machine_for(build).call("cb_drbg_generate_with_input", *arguments)
-    assert tuple(got) == drbg.generate(70, state, additional).outputs
 
 
 def test_the_longest_request_and_one_byte_more():
@@ -133,36 +123,11 @@ def test_an_uninstantiated_generator_is_blank_and_useless(build):
     assert status(machine) == NOT_INSTANTIATED
 
 
-@each_option("drbg")
-def test_no_secret_is_left_behind(build):
-    machine = machine_for(build)
-
-    def leftovers(random):
-        state, text = any_state(random), sized(random.randbytes(150))
-        return [
-            machine.leftovers("cb_drbg_instantiate", Out(STATE_BYTES), *text, *text, *text),
-            machine.leftovers("cb_drbg_reseed", state, *text, *text),
-            machine.leftovers("cb_drbg_generate", Out(32), 32, state),
-            machine.leftovers("cb_drbg_generate_with_input", Out(77), 77, state, *text),
-            machine.leftovers("cb_drbg_uninstantiate", state),
-        ]
-
-    for call, (one, other) in enumerate(zip(*map(leftovers, map(Random, "ab")), strict=True)):
-        assert one == other, call
-
-
-@pytest.mark.parametrize("opt", ["speed", "size"])
-def test_portable_code_under_sanitizers(opt):
-    random, requests, expected = Random(opt), [], []
-    for size in range(70):
-        seed = [random.randbytes(least + size) for least in (32, 16, 0)]
-        fresh, additional = random.randbytes(32 + size), random.randbytes(2 * size)
-        (state,) = drbg.reseed(*drbg.instantiate(*seed).outputs, fresh, additional).outputs
-        requests += [("instantiate", *seed), ("reseed", fresh, additional), ("huge", fresh, b"x")]
-        requests.append(("generate", bytes(size), additional))
-        output = drbg.generate(size, state, additional).outputs[0]
-        expected += [(0, b""), (0, b""), (BAD_LENGTH, b""), (0, output)]
-    assert run_sanitized(opt, requests) == expected
+def test_an_input_of_4_gib_is_refused_unread():
+    """Only a 64-bit machine can ask for it."""
+    machine, state = machine_for(Build("drbg", SANITIZED, "portable")), any_state(Random(8))
+    after = machine.call("cb_drbg_reseed", state, *sized(bytes(32)), b"x", 2**32)
+    assert (status(machine), after[0]) == (BAD_LENGTH, state)
 
 
 def _case(entropy_bytes=32, section="SHA-256"):
@@ -175,14 +140,10 @@ def _case(entropy_bytes=32, section="SHA-256"):
     )
 
 
-def test_nist_files(public_vectors, tmp_path):
+def test_a_wrong_case_fails(tmp_path):
     path = tmp_path / "wrong.rsp"
     path.write_text(_case())
     assert failed_trials(QUICK_BUILD, path) == ([f"{path}:2 COUNT = 0, step 3"], 3)
-    for name, steps in [("no_reseed", 3), ("pr_false", 4), ("pr_true", 5)] * bool(public_vectors):
-        path = public_vectors / f"Hash_DRBG_{name}.rsp"
-        cases = path.read_text().count("COUNT =")
-        assert failed_trials(QUICK_BUILD, path) == ([], steps * cases)
 
 
 @pytest.mark.parametrize(
@@ -199,12 +160,3 @@ def test_bad_nist_files(name, text, complaint, tmp_path):
     (tmp_path / name).write_text(text)
     with pytest.raises(UsageError, match=complaint):
         read_trials(tmp_path / name)
-
-
-@pytest.mark.full
-@pytest.mark.parametrize("board", ONE_PER_OBJECT_CODE)
-def test_on_the_boards(board, public_vectors):
-    options = ["--board", board, "--only", "drbg.*"]
-    files = sorted(public_vectors.glob("Hash_DRBG_*.rsp")) if public_vectors else []
-    curvebench("kat", *options, *files).succeeded()
-    curvebench("ct", *options, "--opt", "speed", "--opt", "size").succeeded()

@@ -14,7 +14,8 @@ from generators.fourq.neon import vector_formulas
 from generators.fourq.neon.vector_field import TIGHT, Elements
 from generators.fourq.neon.vector_steps import Call, check
 from generators.fourq.parameters import LAMBDA_PHI, LAMBDA_PSI
-from support.builds import Build, each_build, machine_for
+from support.boards import board_with
+from support.builds import Build, builds, each_build, machine_for, on_each
 from support.fourq_forms import BOUNDARIES, WORDS, component, form_of
 from support.limbs import edgy, pack, unpack
 from support.machine import Out, Same
@@ -28,23 +29,10 @@ FORMULAS = {
     "inv": (1, Fp2.inverse),
 }
 
-
-# The variants of `neon` have routines of their own.
-each_form = pytest.mark.parametrize(
-    "build",
-    [
-        *each_build("fourq").args[1],
-        *(
-            pytest.param(Build("fourq", "zynq7000", "neon", variant=name), id=name, marks=marks)
-            for name, marks in [
-                ("a8-a9-mix-interleave", ()),
-                ("a15-neither", ()),
-                ("a7-interleave", pytest.mark.full),
-                ("mix", pytest.mark.full),
-            ]
-        ),
-    ],
-)
+# The presets of `neon` have routines of their own.
+NEON = Build("fourq", board_with("neon"), "neon")
+PRESETS = {"a8-a9-mix-interleave": True, "a15-neither": True, "a7-interleave": False, "mix": False}
+each_form = on_each(builds("fourq") | {NEON._replace(variant=v): q for v, q in PRESETS.items()})
 
 
 def scalars(random, count):
@@ -163,7 +151,7 @@ def test_projective_addition(build):
 
 @pytest.mark.parametrize("entries", [8, 16])
 def test_formulas_that_scan_meanwhile(entries):
-    build, random = Build("fourq", "zynq7000", "neon"), Random(entries)
+    build, random = NEON, Random(entries)
     machine, form = machine_for(build), form_of(build)
     for digit in list(range(2 * entries)) * 4:
         table = [[WORDS.value(WORDS.element(random)) for _ in range(3)] for _ in range(entries)]

@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 from curvebench.manifests.boards import find_board
 from curvebench.manifests.implementations import built_in_implementations
 from support.boards import ONE_PER_OBJECT_CODE
-from support.builds import Build, Subject
+from support.builds import Build
+from support.subjects import Subject
 
 # Off the subgroup their result means nothing. fourq.varbase_cleared has the same decoder.
 UNSPECIFIED = ("fourq.varbase", "fourq.double")
@@ -66,7 +67,7 @@ def disagreements(subject, oracle, count):
         inputs = [*sound[:which], value, *sound[which + 1 :]]
         expected = oracle(*inputs)
         verdicts.add(expected.accepted)
-        if subject.call(inputs).answer != expected:
+        if subject.answer(inputs) != expected:
             wrong.append([value.hex() for value in inputs])
 
     check()

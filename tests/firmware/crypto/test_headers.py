@@ -31,3 +31,14 @@ def test_a_familys_headers(back_end):
     own, family = back_end.directory, back_end.directory.parent
     headers = {path for place in (family, family / "portable", own) for path in place.glob("*.h")}
     compile_alone(board, headers, f"-I{own}", '-DCURVE_PARAMETERS="p256_parameters.h"')
+
+
+@pytest.mark.parametrize("scheme", ["ed25519", "schnorrq"])
+def test_the_inline_function_finds_the_public_half_of_a_key(scheme, tmp_path):
+    source = f"""
+        #include <curvebench/{scheme}.h>
+        cb_{scheme}_key key;
+        int main(void) {{ return cb_{scheme}_key_public(&key) - (uint8_t *)&key; }}"""
+    command = ["gcc", f"-I{CRYPTO / 'include'}", "-xc", "-", "-o", tmp_path / "offset"]
+    subprocess.run(command, input=source, text=True, check=True)
+    assert subprocess.run([tmp_path / "offset"], check=False).returncode == 32

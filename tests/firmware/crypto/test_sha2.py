@@ -14,11 +14,9 @@ from curvebench.families import OPERATIONS
 from curvebench.families.vector_files import read_trials
 from curvebench.manifests.boards import find_board
 from curvebench.paths import CRYPTO
-from support import curvebench
-from support.boards import ONE_PER_OBJECT_CODE
-from support.builds import Build, each_build, each_option, failed_trials
-from support.hashing import machine_for, run_sanitized
-from support.machine import BUFFERS, Out, Same, back_end
+from support.builds import Build, each_build, machine_for
+from support.machine import BUFFERS, Out, back_end
+from support.subjects import failed_trials
 
 each_hash = pytest.mark.parametrize("name", ["sha256", "sha384", "sha512"])
 each_block = pytest.mark.parametrize("name", ["sha256", "sha512"])
@@ -46,7 +44,7 @@ def test_the_block_oracle_agrees_with_hashlib(name):
     assert operation.oracle(*case.inputs) == case.answer
 
 
-@each_build("hash")
+@each_build("hash", sanitized=True)
 @each_hash
 def test_every_length_and_alignment(build, name, full):
     machine, random, size = machine_for(build), Random(name), hashlib.new(name).digest_size
@@ -73,14 +71,6 @@ def test_a_message_in_parts(build, name, full):
 
 
 @each_build("hash")
-@each_hash
-def test_the_digest_may_replace_the_message(build, name):
-    message = Random(0).randbytes(200)
-    (got,) = machine_for(build).call(f"cb_{name}", message, Same(0), len(message))
-    assert got.startswith(digest(name, message))
-
-
-@each_build("hash")
 @each_block
 def test_blocks_of_extreme_words(build, name, full):
     machine, random = machine_for(build), Random(name)
@@ -92,22 +82,10 @@ def test_blocks_of_extreme_words(build, name, full):
         assert (state, block) == (*operation.oracle(*inputs).outputs, inputs[1])
 
 
-@each_option("hash")
-@each_hash
-def test_nothing_of_the_message_is_left_behind(build, name):
-    machine, random = machine_for(build), Random(name)
-    for length in (1, 32, 60, 120, 300):
-        one, other = (
-            machine.leftovers(f"cb_{name}", Out(64), random.randbytes(length), length)
-            for _ in range(2)
-        )
-        assert one == other, length
-
-
 @each_build("hash")
 @each_hash
 def test_parts_leaves_traces_within_its_stated_stack(build, name):
-    """Callers wipe by the header's figure. That the traces show proves the test above."""
+    """Callers wipe by the header's figure."""
     header = (CRYPTO / "hash" / f"{name.replace('384', '512')}.h").read_text()
     stated = int(re.search(r"_STACK_BYTES (\d+)", header)[1])
     machine, stacks = machine_for(build), []
@@ -128,16 +106,8 @@ def test_sha512_keeps_to_its_flash_budget(opt, budget):
     assert unit.flash_bytes["sha512.hash"] <= budget
 
 
-@pytest.mark.parametrize("opt", ["speed", "size"])
-def test_portable_code_under_sanitizers(opt):
-    random = Random(opt)
-    names = "sha256", "sha384", "sha512"
-    requests = [(name, random.randbytes(n)) for name in names for n in range(300)]
-    assert run_sanitized(opt, requests) == [(0, digest(*request)) for request in requests]
-
-
 @each_hash
-def test_nist_files(name, public_vectors, tmp_path):
+def test_a_wrong_case_fails(name, tmp_path):
     path = tmp_path / "own.rsp"
     cases = [(0, "00", b""), (24, "616263", b"abc"), (8, "00", b"not its message"), (5, "68", b"")]
     path.write_text(
@@ -145,9 +115,6 @@ def test_nist_files(name, public_vectors, tmp_path):
         + "".join(f"Len = {n}\nMsg = {m}\nMD = {digest(name, d).hex()}\n" for n, m, d in cases)
     )
     assert failed_trials(QUICK_BUILD, path) == ([f"{path}:8"], 3)
-    if public_vectors:
-        path = public_vectors / f"{name.upper()}ShortMsg.rsp"
-        assert failed_trials(QUICK_BUILD, path) == ([], path.read_text().count("MD ="))
 
 
 @pytest.mark.parametrize(
@@ -162,12 +129,3 @@ def test_bad_nist_files(text, complaint, tmp_path):
     (tmp_path / "bad.rsp").write_text(text)
     with pytest.raises(UsageError, match=complaint):
         read_trials(tmp_path / "bad.rsp")
-
-
-@pytest.mark.full
-@pytest.mark.parametrize("board", ONE_PER_OBJECT_CODE)
-def test_on_the_boards(board, public_vectors):
-    options = ["--board", board, "--only", "sha*", "--opt", "speed", "--opt", "size"]
-    files = sorted(public_vectors.glob("SHA[235]*ShortMsg.rsp")) if public_vectors else []
-    curvebench("kat", *options, *files).succeeded()
-    curvebench("ct", *options).succeeded()

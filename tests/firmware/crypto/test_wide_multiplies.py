@@ -9,8 +9,9 @@ from unicorn import UC_HOOK_CODE, arm64_const
 from curvebench.manifests.boards import find_board
 from curvebench.manifests.implementations import built_in_implementations
 from curvebench.operation import Tier
-from support.builds import Build, Subject
-from support.machine import CODE, CODE_BYTES, load
+from support.builds import Build, machine_for
+from support.machine import CODE, CODE_BYTES
+from support.subjects import Subject
 
 WIDE_MULTIPLIES = (0x9B000000, 0x9B400000, 0x9BC00000)  # MADD and MSUB, SMULH, UMULH
 REGISTERS = [getattr(arm64_const, f"UC_ARM64_REG_X{n}") for n in range(31)]
@@ -65,13 +66,13 @@ def test_no_upper_half_is_zero_for_some_secrets_only(build, name):
     for secret in secrets:
         inputs = subject.operation.sample(Random(0), 32, secret)
         if subject.operation.oracle(*inputs).accepted:
-            patterns.add(pattern_of_halves(subject.machine, lambda i=inputs: subject.call(i)))
+            patterns.add(pattern_of_halves(subject.machine, lambda i=inputs: subject.answer(i)))
     assert len(patterns) == 1
 
 
 def test_a_planted_wide_multiplication_is_found(tmp_path):
     (tmp_path / "f.c").write_text("long square(long x) { return x * x; }")
-    machine = load("imx8m", "hash", "portable", extra_sources=(tmp_path / "f.c",))
+    machine = machine_for(Build("hash", "imx8m", "portable"), tmp_path / "f.c")
     patterns = {
         pattern_of_halves(machine, lambda x=x: machine.call("square", x)) for x in (1, 2, 2**32)
     }

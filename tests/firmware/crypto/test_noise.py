@@ -8,8 +8,7 @@ import pytest
 
 from curvebench.families.drbg import operations as drbg
 from curvebench.paths import CRYPTO
-from support.builds import each_build, each_option
-from support.hashing import machine_for, run_sanitized
+from support.builds import each_build, each_option, machine_for
 from support.machine import Out
 
 ABSENT, STUCK, BIASED = -4, -5, -6
@@ -97,7 +96,7 @@ def test_the_cut_offs_follow_from_the_assumed_entropy():
     assert stated == {"REPETITION": str(REPETITIONS), "PROPORTION": str(COPIES)}
 
 
-@each_build("drbg")
+@each_build("drbg", sanitized=True)
 def test_a_healthy_source_seeds_with_its_second_batch(build):
     machine = machine_for(build)
     for name, samples in GOOD.items():
@@ -106,7 +105,7 @@ def test_a_healthy_source_seeds_with_its_second_batch(build):
         assert seed(machine, "reseed", samples) == (0, *expected), name
 
 
-@each_build("drbg")
+@each_build("drbg", sanitized=True)
 @pytest.mark.parametrize(
     ("verb", "after"),
     [("instantiate", bytes(len(OLD_STATE))), ("reseed", OLD_STATE)],
@@ -138,11 +137,3 @@ def test_no_sample_is_left_behind(build, verb):
             for samples in (healthy(1), healthy(2))
         )
         assert one == other
-
-
-def test_portable_code_under_sanitizers():
-    requests = [("noise", recording(samples)) for samples, _ in BAD.values()]
-    requests += [("noise", recording(healthy())), ("generate", bytes(32))]
-    output = drbg.generate(32, seeded_state(healthy(), b"")).outputs[0]
-    expected = [*((error, b"") for _, error in BAD.values()), (0, b""), (0, output)]
-    assert run_sanitized("speed", requests) == expected
