@@ -12,8 +12,8 @@ from generators.isa.thumb2 import PREAMBLE
 DIRECTORY = "firmware/crypto/fourq/umaal"
 
 _HEADER = """/*
- * GF(p) and GF(p^2) for p = 2^127 - 1 with UMAAL, for Cortex-M4 and ARMv7-A. field.h and backend.h
- * have the ranges, aliasing and secrets. host/generators/prime_field.py and fourq/field.py argue
+ * GF(p) and GF(p^2) for p = 2^127 - 1 with UMAAL, for Cortex-M4 and ARMv7-A. backend_api.h has the
+ * ranges, aliasing and secrets. host/generators/arith/prime_field.py and fourq/field.py argue
  * each bound and carry.
  */
 """

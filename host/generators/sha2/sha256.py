@@ -8,7 +8,7 @@ FRAME = 4 * 64
 STEPS_PER_TURN = 8
 
 HEADER = """
-void cb_sha256_block(uint32_t state[8], const uint8_t block[64]); the contract is in ../sha256.h.
+void cb_sha256_block(uint32_t state[8], const uint8_t block[64]); see ../backend_api.h.
 Needs unaligned word loads.
 
 The whole message schedule comes first, on the stack with the earliest word highest, so that each

@@ -11,7 +11,7 @@ FRAME = PASS_BYTES + 4
 STEPS_PER_TURN = 4
 
 HEADER = f"""
-void cb_sha512_block(uint64_t state[8], const uint8_t block[128]); the contract is in ../sha512.h.
+void cb_sha512_block(uint64_t state[8], const uint8_t block[128]); see ../backend_api.h.
 Needs unaligned word loads, and a multiplier whose timing is constant (so not a Cortex-M3).
 
 The message schedule and the rounds each want every register, so they take turns, twice:

@@ -5,7 +5,7 @@
 
 #ifndef CB_SMALL
 /*
- * p = [2^count] p. edwards.h has the contract, and backend.h the ranges.
+ * p = [2^count] p. backend_api.h has the contract, and backend.h the ranges.
  */
     .section .text.cb_edwards_double, "ax", %progbits
     .balign 4
@@ -957,7 +957,7 @@ cb_edwards_double:
     .size cb_edwards_double, . - cb_edwards_double
 
 /*
- * p = p + q. edwards.h has the contract, and backend.h the ranges.
+ * p = p + q. backend_api.h has the contract, and backend.h the ranges.
  */
     .section .text.cb_edwards_add, "ax", %progbits
     .balign 4

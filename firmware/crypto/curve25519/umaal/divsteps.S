@@ -369,7 +369,7 @@ cb_divsteps_30:
     .size cb_divsteps_30, . - cb_divsteps_30
 
 /*
- * A matrix times a pair, over 2^30: see divsteps.h.
+ * A matrix times a pair, over 2^30: see backend_api.h.
  */
     .section .text.cb_divsteps_apply, "ax", %progbits
     .balign 4

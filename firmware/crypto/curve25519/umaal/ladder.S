@@ -6,7 +6,7 @@
 /* small_ladder.S has the ladder. */
 #elif defined(CB_SWAP_BY_LOGIC)
 /*
- * cb_x25519_ladder(r, scalar, u): see ladder.h.
+ * cb_x25519_ladder(r, scalar, u): see backend_api.h.
  * The frame holds the bits where the scalar changes, then A, B, C, D, S, Z and u, as
  * host/generators/curve25519/umaal_ladder.py describes them.
  */
@@ -1503,7 +1503,7 @@ cb_x25519_ladder:
     .size cb_x25519_ladder, . - cb_x25519_ladder
 #else
 /*
- * cb_x25519_ladder(r, scalar, u): see ladder.h.
+ * cb_x25519_ladder(r, scalar, u): see backend_api.h.
  * The frame holds the bits where the scalar changes, then A, B, C, D, S, Z and u, as
  * host/generators/curve25519/umaal_ladder.py describes them.
  */

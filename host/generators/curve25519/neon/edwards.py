@@ -143,7 +143,7 @@ def addition() -> Block:
 def source() -> str:
     double = function_of(
         "cb_edwards_double",
-        "p = [2^count] p. edwards.h has the contract, and backend.h the ranges.",
+        "p = [2^count] p. backend_api.h has the contract, and backend.h the ranges.",
         f"strd        r0, r1, [sp, #{POINTER}]",
         f"mov         {POINT.base}, r0",
         _before_doubling(),
@@ -156,7 +156,7 @@ def source() -> str:
     )
     add = function_of(
         "cb_edwards_add",
-        "p = p + q. edwards.h has the contract, and backend.h the ranges.",
+        "p = p + q. backend_api.h has the contract, and backend.h the ranges.",
         f"mov         {POINT.base}, r0",
         f"mov         {ENTRY.base}, r1",
         addition(),

@@ -23,8 +23,8 @@ from generators.isa.neon32 import CALLER_SAVED, PREAMBLE
 DIRECTORY = "firmware/crypto/curve25519/neon"
 
 _HEADER = """/*
- * The field of 2^255 - 19 in radix 2^25.5. backend.h has the ranges, and field.h the aliasing and
- * secrets. The generator has checked that no lane can overflow.
+ * The field of 2^255 - 19 in radix 2^25.5. backend.h has the ranges, and backend_api.h the rest of
+ * the contracts. The generator has checked that no lane can overflow.
  */
 """
 

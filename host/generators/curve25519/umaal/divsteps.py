@@ -1,4 +1,4 @@
-"""The kernels of inversion for the `umaal` back end. divsteps.h has the contracts."""
+"""The kernels of inversion for the `umaal` back end. backend_api.h has the contracts."""
 
 from generators.arith.divsteps import thirty_steps
 from generators.asm.instruction import Word
@@ -34,7 +34,7 @@ def _apply() -> ScalarFunction:
     for row in range(2):
         program.store(op("lsl", carries[row], suffix="#2"), pair + 4 * (LIMBS * row + LIMBS - 1))
 
-    contract = "A matrix times a pair, over 2^30: see divsteps.h."
+    contract = "A matrix times a pair, over 2^30: see backend_api.h."
     return ScalarFunction("cb_divsteps_apply", contract).add(program)
 
 

@@ -9,7 +9,7 @@ from generators.isa.thumb2 import PREAMBLE
 
 
 def _negate(program: ScalarProgram, limb: Word, index: int, mask: Word) -> Word:
-    """2 p - t = ~t - 37, which edwards.h keeps from borrowing."""
+    """2 p - t = ~t - 37, which backend_api.h keeps from borrowing."""
     flipped = program.op("eor", limb, mask)
     return flipped if index else program.op("sub", flipped, program.op("and", mask, suffix="#37"))
 

@@ -8,8 +8,8 @@ DIRECTORY = "firmware/crypto/curve25519/umaal"
 A24 = 121666
 
 _HEADER = """/*
- * The field of 2^255 - 19 with UMAAL, for Cortex-M4 and ARMv7-A. field.h has the ranges, aliasing
- * and secrets. host/generators/prime_field.py argues each bound and carry.
+ * The field of 2^255 - 19 with UMAAL, for Cortex-M4 and ARMv7-A. backend_api.h has the
+ * contracts. host/generators/arith/prime_field.py argues each bound and carry.
  */
 """
 

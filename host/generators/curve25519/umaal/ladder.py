@@ -20,7 +20,7 @@ from generators.isa.thumb2 import PREAMBLE
 FLIPS, A, B, C, D, S, Z, U, COUNTER = (FRAME + 32 * index for index in range(9))
 RESULT, MASK = COUNTER + 4, COUNTER + 8
 
-_CONTRACT = """cb_x25519_ladder(r, scalar, u): see ladder.h.
+_CONTRACT = """cb_x25519_ladder(r, scalar, u): see backend_api.h.
 The frame holds the bits where the scalar changes, then A, B, C, D, S, Z and u, as
 host/generators/curve25519/umaal_ladder.py describes them."""
 

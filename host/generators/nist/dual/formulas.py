@@ -1,4 +1,4 @@
-"""The routines of firmware/crypto/nist/arithmetic.h that multiply, with their products in pairs."""
+"""The routines of nist/backend_api.h that multiply, with their products in pairs."""
 
 import inspect
 from collections.abc import Callable
@@ -109,7 +109,7 @@ def _assembly(radix: Radix, target: Target) -> tuple[str, int]:
     """The file, and the most stack that a routine in it uses."""
     kernels, deepest = Kernels(radix, target), 0
     parts = [
-        "/* Operands are secret, and at rest as backend.h says. ../arithmetic.h has the rest. */\n",
+        "/* Operands are secret, and at rest as backend.h says. backend_api.h has the rest. */\n",
         target.heading,
     ]
     for (name, block), kind in zip(kernels.blocks.items(), ("product", "square"), strict=True):

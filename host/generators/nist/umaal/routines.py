@@ -17,8 +17,8 @@ WORDS_AT_ONCE = 4  # in a scan: the longest rows of loads that the registers all
 X, Y, Z = range(3)
 
 _HEADER = """/*
- * P-{} with UMAAL, for Cortex-M4 and ARMv7-A. arithmetic.h has the aliasing and secrets, and
- * portable/backend.h the ranges. host/generators/nist/fields.py argues each bound and carry.
+ * P-{} with UMAAL, for Cortex-M4 and ARMv7-A. backend_api.h has the ranges, aliasing and
+ * secrets. host/generators/nist/fields.py argues each bound and carry.
  */
 """
 
