@@ -118,8 +118,8 @@ def test_the_output_may_replace_any_input(build, name):
 
 @functools.cache
 def with_other_secrets(name):
-    """Groups of valid inputs that differ only in their secrets. The longest digest takes the deepest
-    hash, and a secret message gets lengths that end in each way of padding."""
+    """Groups of valid inputs that differ only in their secrets. The longest digest takes the
+    deepest hash, and a secret message gets lengths that end in each way of padding."""
     inputs = tuple(replace(each, usual_size=None) for each in BY_NAME[name].inputs)
     operation, groups = replace(BY_NAME[name], inputs=inputs), []
     for length in (1, 32, 60, 120, 300) if any(a.secret and a.variable for a in inputs) else [300]:

@@ -1,5 +1,6 @@
 """A Cortex-A53 multiplies 64-bit registers sooner if an upper half is zero. `ct` cannot see it."""
 
+import functools
 import struct
 from random import Random
 
@@ -19,6 +20,12 @@ REGISTERS += [arm64_const.UC_ARM64_REG_XZR]
 SAMPLE = ("ed25519.sign", "fourq.shared")
 
 
+@functools.cache
+def wide_multiplies(machine):
+    words = enumerate(struct.iter_unpack("<I", machine.uc.mem_read(CODE, CODE_BYTES)))
+    return {CODE + 4 * at: word for at, (word,) in words if word & 0xFFE00000 in WIDE_MULTIPLIES}
+
+
 def pattern_of_halves(machine, call):
     """For each wide multiplication that `call` runs, which factors have an upper half of zero."""
     uc, seen = machine.uc, []
@@ -27,12 +34,8 @@ def pattern_of_halves(machine, call):
         factors = [uc.reg_read(REGISTERS[word >> shift & 31]) for shift in (5, 16)]
         seen.append((address, *(factor < 2**32 for factor in factors)))
 
-    words = struct.iter_unpack("<I", uc.mem_read(CODE, CODE_BYTES))
-    hooks = [
-        uc.hook_add(UC_HOOK_CODE, note, word, CODE + 4 * index, CODE + 4 * index)
-        for index, (word,) in enumerate(words)
-        if word & 0xFFE00000 in WIDE_MULTIPLIES
-    ]
+    sites = wide_multiplies(machine).items()
+    hooks = [uc.hook_add(UC_HOOK_CODE, note, word, at, at) for at, word in sites]
     uc.ctl_flush_tb()
     try:
         call()
