@@ -11,7 +11,7 @@
  * A sample is assumed to hold H = 1/2 bit of min-entropy, and a test may raise a false alarm with
  * probability 2^-20. So a run may not reach 1 + ceil(20 / H) equal values, and a window may not
  * hold its first value 1 + k times, where k is the least with P(X > k) <= 2^-20 for X binomial
- * with WINDOW trials of probability 2^-H. tests/boards/test_noise.py derives both cut-offs again.
+ * with WINDOW trials of probability 2^-H. test_noise.py derives both cut-offs again.
  */
 #define REPETITION_CUTOFF 41u
 #define PROPORTION_CUTOFF 410u

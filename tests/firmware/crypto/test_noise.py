@@ -1,4 +1,4 @@
-"""Seeding from noise: the health tests, in Unicorn."""
+"""Seeding from noise: the health tests, and what they leave behind."""
 
 import math
 import re
