@@ -1,8 +1,8 @@
 /*
  * The header that declares each family's back end, as seen from the family's directory.
  *
- * In the full tree it is whichever backend.h is on the include path. A copy from `curvebench
- * export` has one back end for each family, and names it here, as in "umaal/backend.h".
+ * In the full tree it is whichever backend.h is on the include path. An exported copy has one back
+ * end for each family, and names it here with its directory.
  */
 #define CB_CURVE25519_BACKEND "backend.h"
 #define CB_FOURQ_BACKEND      "backend.h"

@@ -9,6 +9,7 @@ from nacl import bindings, signing
 
 from curvebench.build.elf import Elf
 from curvebench.manifests.boards import find_board
+from curvebench.paths import CRYPTO
 from support import ROOT, curvebench
 from support.boards import ONE_PER_OBJECT_CODE
 from support.machine import CODE, Machine, Out
@@ -77,6 +78,14 @@ def test_the_whole_library_links_with_one_set_of_flags(tmp_path, name):
     command = [board.tool("gcc"), *flags, *sources(tmp_path), "-lgcc"]
     subprocess.run(command, cwd=tmp_path, check=True)
     assert Elf(tmp_path / "a.out", board.manifest.build.toolchain).value("cb_schnorrq_verify")
+
+
+def test_every_file_is_the_librarys_own_and_only_the_choice_of_back_ends_differs(tmp_path):
+    export(tmp_path, "teensy32", "x25519.shared").succeeded()
+    copies = {path.relative_to(tmp_path): path.read_text() for path in tmp_path.rglob("*.[chS]")}
+    changed = [name for name, text in copies.items() if (CRYPTO / name).read_text() != text]
+    assert list(map(str, changed)) == ["backends.h"]
+    assert '"umaal/backend.h"' in copies[changed[0]]
 
 
 def test_a_directory_in_use_is_left_alone(tmp_path):
