@@ -1,4 +1,4 @@
-// The MK20DX256's flash memory controller (K20P64M72SF1RM).
+// The MK20DX256's flash memory controller.
 namespace Antmicro.Renode.Peripherals.Curvebench
 {
     public sealed class Mk20Flash : Flash

@@ -1,4 +1,4 @@
-// The STM32F4's flash interface and its ART accelerator (RM0368, section 3).
+// The STM32F4's flash interface and its ART accelerator.
 namespace Antmicro.Renode.Peripherals.Curvebench
 {
     public sealed class Stm32F4Flash : Flash
