@@ -1,8 +1,11 @@
 """A board is a directory: docs/adding-a-board.md, followed, and the manifests of the release."""
 
+import os
 import re
 import runpy
 import shutil
+import subprocess
+import sys
 
 import pytest
 
@@ -12,25 +15,35 @@ from curvebench.paths import CHIPS
 from curvebench.targets.models import model_files, model_version
 from support import ROOT, boards, curvebench, image_for, planted, read_rows, session
 from support.mock_board import MockBoard
-from support.released import RELEASE
-
-RELEASED = {path.stem: path for path in sorted((RELEASE / "boards").glob("*.toml"))}
+from support.tree import RELEASED_BOARDS
 
 
-def add_copies(root):
-    """Of every board, so that one is listed first and another last."""
-    for name in RELEASED:
-        for copy in (f"0-{name}", f"zz-{name}"):
-            shutil.copytree(root / "boards" / name, root / "boards" / copy, dirs_exist_ok=True)
+def picks():
+    helpers = runpy.run_path(boards.__file__)
+    chosen = [*helpers["ONE_PER_OBJECT_CODE"], *helpers["ONE_PER_PLATFORM"]]
+    return helpers["BOARDS"], [*chosen, helpers["board_with"]("neon")]
 
 
 def test_copies_change_no_pick_of_the_tests(tree):
-    add_copies(tree.root)
-    again = runpy.run_path(boards.__file__)
-    assert again["BOARDS"][0] != boards.BOARDS[0]
-    assert again["ONE_PER_OBJECT_CODE"] == boards.ONE_PER_OBJECT_CODE
-    assert again["ONE_PER_PLATFORM"] == boards.ONE_PER_PLATFORM
-    assert again["board_with"]("neon") == boards.board_with("neon")
+    _, before = picks()
+    for name in RELEASED_BOARDS:
+        tree.copy_board(name, f"0-{name}")
+        tree.copy_board(name, f"zz-{name}")
+    listed, after = picks()
+    assert (listed[0], listed[-1], after) == ("0-stm32f401", "zz-imx8m", before)
+
+
+@pytest.mark.full
+def test_a_checkout_with_a_copied_board_passes_the_tests_that_see_every_board(tmp_path):
+    """The copy is listed first, and is of another core than the board that usually is."""
+    for name in ("boards", "firmware", "host", "ld", "renode", "results", "tests"):
+        shutil.copytree(ROOT / name, tmp_path / name, ignore=shutil.ignore_patterns("__pycache__"))
+    shutil.copy(ROOT / "pyproject.toml", tmp_path)
+    shutil.copytree(tmp_path / "boards/zynq7000", tmp_path / "boards/0-copied-by-a-test")
+    command = [sys.executable, "-m", "pytest", "-k", "not two_runs", f"--basetemp={tmp_path}/tmp"]
+    command += ["tests/host/commands/test_bench.py", "tests/host/analysis/test_profile.py"]
+    alone = {name: value for name, value in os.environ.items() if "XDIST" not in name}
+    subprocess.run(command, cwd=tmp_path, env=alone, check=True)
 
 
 def test_a_second_stm32f4_copies_neither_the_driver_nor_the_model(tree):
@@ -67,11 +80,11 @@ def image_and_model(name):
     return Harness(board, board.default_clock).link([]).sha256, model
 
 
-@pytest.mark.parametrize("name", RELEASED)
+@pytest.mark.parametrize("name", RELEASED_BOARDS)
 def test_a_manifest_of_the_release_with_and_without_a_driver_of_its_own(tree, name):
     now, expected = find_board(name), image_and_model(name)
     # The release's Teensy driver had other boot options, and its manifest requires those.
-    manifest = RELEASED[name].read_text().replace("feffffff", "fef9ffff")
+    manifest = RELEASED_BOARDS[name].read_text().replace("feffffff", "fef9ffff")
     (now.directory / "board.toml").write_text(manifest)
     assert image_and_model(name) == expected
 

@@ -1,4 +1,4 @@
-"""A copy of `boards/` and `renode/`, which a test may add to and edit."""
+"""A copy of `renode/` and of the released boards, which a test may add to and edit."""
 
 import shutil
 from pathlib import Path
@@ -8,6 +8,9 @@ import pytest
 from curvebench.manifests import boards
 from curvebench.targets import models
 from support import ROOT
+from support.released import RELEASE
+
+RELEASED_BOARDS = {path.stem: path for path in sorted((RELEASE / "boards").glob("*.toml"))}
 
 
 class Tree:
@@ -15,7 +18,7 @@ class Tree:
 
     def __init__(self, root: Path, patch: pytest.MonkeyPatch) -> None:
         self.root = root
-        for name in ("boards", "renode"):
+        for name in ["renode", *(f"boards/{board}" for board in RELEASED_BOARDS)]:
             shutil.copytree(ROOT / name, root / name)
         patch.setattr(boards, "ROOT", root)
         patch.setattr(models, "_MODELS", root / "renode")

@@ -5,9 +5,10 @@ import subprocess
 import pytest
 
 from curvebench.build.ninja import PROJECT_FLAGS
-from curvebench.manifests.boards import all_boards
+from curvebench.manifests.boards import find_board
 from curvebench.manifests.implementations import built_in_implementations
 from curvebench.paths import CRYPTO
+from support.boards import ONE_PER_OBJECT_CODE, board_with
 
 
 def compile_alone(board, headers, *flags):
@@ -18,7 +19,7 @@ def compile_alone(board, headers, *flags):
 
 def test_public_and_common_headers():
     headers = [*CRYPTO.glob("*.h"), *CRYPTO.glob("include/*/*.h"), *CRYPTO.glob("common/*.h")]
-    compile_alone(all_boards()[0], headers)
+    compile_alone(find_board(board_with("cortex-m")), headers)
 
 
 @pytest.mark.parametrize(
@@ -27,7 +28,11 @@ def test_public_and_common_headers():
     ids=lambda each: f"{each.directory.parent.name}-{each.name}",
 )
 def test_a_familys_headers(back_end):
-    board = next(board for board in all_boards() if not back_end.missing_features(board))
+    board = next(
+        board
+        for board in map(find_board, ONE_PER_OBJECT_CODE)
+        if not back_end.missing_features(board)
+    )
     own, family = back_end.directory, back_end.directory.parent
     headers = {path for place in (family, family / "portable", own) for path in place.glob("*.h")}
     compile_alone(board, headers, f"-I{own}", '-DCURVE_PARAMETERS="p256_parameters.h"')

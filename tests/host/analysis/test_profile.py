@@ -21,7 +21,7 @@ def tree(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def modelled(tree):
-    options = ["--listing", "twig", "--folded", tree / "folded"]
+    options = ["--board", "stm32f401", "--listing", "twig", "--folded", tree / "folded"]
     return curvebench("profile", "top", "--impl-dir", tree, *options).succeeded()
 
 
@@ -62,7 +62,7 @@ def test_folded_stacks_sum_to_the_total(modelled, tree):
 
 
 def test_without_a_model_it_counts_instructions_and_names_a_mistyped_function(tree):
-    options = ["--no-model", "--impl-dir", tree, "--listing", "twg"]
+    options = ["--board", "stm32f401", "--no-model", "--impl-dir", tree, "--listing", "twg"]
     done = curvebench("profile", "top", *options).failed(2, "did you mean twig?")
     assert "33 instructions counted in an emulator" in done.out
     assert "cycles" not in done.out
@@ -70,7 +70,8 @@ def test_without_a_model_it_counts_instructions_and_names_a_mistyped_function(tr
 
 
 def test_the_headline_code_rests_on_published_rules(tmp_path):
-    done = curvebench("profile", "x25519.shared", "--folded", tmp_path / "folded").succeeded()
+    options = ["--clock", 24, "--folded", tmp_path / "folded"]  # on the first Cortex-M4
+    done = curvebench("profile", "x25519.shared", *options).succeeded()
     assert float(done.line("Priced by unverified rules")[-1].rstrip("%")) < 1
     total = sum(int(line.split()[-1]) for line in (tmp_path / "folded").read_text().splitlines())
     assert f": {total:,} modelled cycles" in done.out

@@ -5,12 +5,13 @@ import re
 
 import pytest
 
-from curvebench.manifests.boards import all_boards, find_board
+from curvebench.manifests.boards import find_board
 from support import curvebench, read_rows
 from support.boards import EMULATED
 
 CHOICE = ["--impl", "portable", "--only", "x25519.shared", "--only", "f25519.mul", "-n", 2]
-FASTER = [w for b in all_boards() for mhz in b.manifest.clocks_mhz[1:] for w in ("--clock", mhz)]
+CLOCKS = {name: find_board(name).manifest.clocks_mhz for name in EMULATED}
+FASTER = [w for clocks in CLOCKS.values() for mhz in clocks[1:] for w in ("--clock", mhz)]
 COUNTED = [name for name in EMULATED if not find_board(name).timing_rules]
 ROW_KEYS = {"board", "clock_mhz", "op", "impl", "variant", "opt", "source", "unit", "median"}
 ROW_KEYS |= {"samples", "instructions", "stack_bytes", "flash_bytes", "secret_addresses"}
@@ -37,7 +38,7 @@ def shared_rows(*runs):
 
 
 def test_every_board_and_clock_has_a_row(default, faster):
-    expected = {(b.name, mhz) for b in all_boards() for mhz in b.manifest.clocks_mhz}
+    expected = {(name, mhz) for name in CLOCKS for mhz in CLOCKS[name]}
     rows = shared_rows(default, faster)
     assert expected <= set(rows)
     assert {board for board, _ in rows} == set(EMULATED)
@@ -62,7 +63,7 @@ def test_the_context_holds_the_conditions(default, faster):
         assert len(image["hash"]) == 64
         assert "-O2" in image["implementations"][0]["flags"]
     images = json.loads(faster[1].read_text())["context"]["images"]
-    assert {i["clock_mhz"]: i["wait_states"] for i in images} == {84: 2, 48: 1, 72: 2}
+    assert {(i["clock_mhz"], i["wait_states"]) for i in images} >= {(84, 2), (48, 1), (72, 2)}
 
 
 def test_instructions_are_never_called_cycles(default):
@@ -71,14 +72,14 @@ def test_instructions_are_never_called_cycles(default):
         expected = ("emulator", "instructions") if counted else ("model", "cycles")
         assert (row["source"], row["unit"]) == expected
         assert (row["median"] == row["instructions"]) == counted
-    caption, header = default[0].out.partition("imx8m at 1000 MHz")[2].splitlines()[:2]
+    caption, header = default[0].out.partition("\nimx8m at 1000 MHz")[2].splitlines()[:2]
     assert caption == ": instructions counted in an emulator, not cycles"
     assert not {"cycles", "ms"} & set(header.split())
     assert "Measured" not in default[0].out
 
 
 def test_output_is_plain_when_not_on_a_terminal(default):
-    assert re.search(r"Timing \[\d+/8\] stm32f401 x25519.shared \(portable\)\n", default[0].err)
+    assert re.search(r"Timing \[\d+/\d+\] stm32f401 x25519.shared \(portable\)\n", default[0].err)
     assert not {"\x1b", "\r"} & set(default[0].out + default[0].err)
 
 
@@ -86,7 +87,7 @@ def test_wait_states_cost_cycles_and_are_marked_less_certain(default, faster):
     cycles = {place: row["median"] for place, row in shared_rows(default, faster).items()}
     assert cycles["stm32f401", 24] < cycles["stm32f401", 84]
     assert cycles["teensy32", 24] < cycles["teensy32", 48] < cycles["teensy32", 72]
-    assert faster[0].out.count("less certain") == 3
+    assert faster[0].out.count("less certain") == len(shared_rows(faster))
     assert "less certain" not in default[0].out
 
 
