@@ -19,6 +19,7 @@ from pathlib import Path
 
 import platformdirs
 import tomli
+from elftools.elf.constants import SH_FLAGS
 from elftools.elf.elffile import ELFFile
 from filelock import FileLock
 
@@ -60,11 +61,17 @@ class Tree:
         """A commit's are kept, since one commit is compared with many."""
         if not self.frozen:
             return dict(part(self, *arguments))
-        kept = self.root / f"{'-'.join([part.__name__, *arguments])}.json"
+        kept = (
+            self.root / f"{_digest((Path(__file__).read_bytes(), part.__name__, arguments))}.json"
+        )
         with FileLock(f"{kept}.lock"):
             if not kept.exists():
                 kept.write_text(json.dumps(dict(part(self, *arguments))))
         return dict(json.loads(kept.read_text()))
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(repr(value).encode()).hexdigest()[:12]
 
 
 def _run(command: list[str], environment: dict[str, str] | None = None) -> bytes:
@@ -83,11 +90,13 @@ def generated(tree: Tree) -> Facts:
 
 
 def _loaded(path: Path) -> str:
+    """By sections: a segment may hold the ELF header, which changes with debug information."""
     with path.open("rb") as file:
-        segments = list(ELFFile(file).iter_segments("PT_LOAD"))
-        content = [(each["p_paddr"], each["p_memsz"], each.data()) for each in segments]
-    size = sum(len(data) for *_, data in content)
-    return f"{size} bytes, {hashlib.sha256(repr(content).encode()).hexdigest()[:12]}"
+        elf = ELFFile(file)
+        places = [(each["p_paddr"], each["p_vaddr"]) for each in elf.iter_segments("PT_LOAD")]
+        sections = [each for each in elf.iter_sections() if each["sh_flags"] & SH_FLAGS.SHF_ALLOC]
+        content = [(each["sh_addr"], each.data()) for each in sections]
+    return f"{sum(len(data) for _, data in content)} bytes, {_digest((places, content))}"
 
 
 def code(tree: Tree, board: str) -> Facts:
