@@ -8,7 +8,7 @@
 /*
  * cb_x25519_ladder(r, scalar, u): see backend_api.h.
  * The frame holds the bits where the scalar changes, then A, B, C, D, S, Z and u, as
- * host/generators/curve25519/umaal_ladder.py describes them.
+ * host/generators/curve25519/umaal/ladder.py describes them.
  */
     .section .text.cb_x25519_ladder, "ax", %progbits
     .balign 4
@@ -1505,7 +1505,7 @@ cb_x25519_ladder:
 /*
  * cb_x25519_ladder(r, scalar, u): see backend_api.h.
  * The frame holds the bits where the scalar changes, then A, B, C, D, S, Z and u, as
- * host/generators/curve25519/umaal_ladder.py describes them.
+ * host/generators/curve25519/umaal/ladder.py describes them.
  */
     .section .text.cb_x25519_ladder, "ax", %progbits
     .balign 4

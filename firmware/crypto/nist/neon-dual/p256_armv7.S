@@ -6,7 +6,7 @@
     .fpu neon
 
 /*
- * Two products, one in each lane, reduced. Not for C: host/generators/dual/kernels.py has the
+ * Two products, one in each lane, reduced. Not for C: host/generators/nist/dual/kernels.py has the
  * calling convention, and the generator checks the operands' ranges at every call.
  */
     .section .text.p256_multiply_both, "ax", %progbits
@@ -219,7 +219,7 @@ p256_multiply_both:
     .size p256_multiply_both, . - p256_multiply_both
 
 /*
- * Two squares, one in each lane, reduced. Not for C: host/generators/dual/kernels.py has the
+ * Two squares, one in each lane, reduced. Not for C: host/generators/nist/dual/kernels.py has the
  * calling convention, and the generator checks the operands' ranges at every call.
  */
     .section .text.p256_square_both, "ax", %progbits

@@ -6,7 +6,7 @@
     .fpu neon
 
 /*
- * Two products, one in each lane, reduced. Not for C: host/generators/dual/kernels.py has the
+ * Two products, one in each lane, reduced. Not for C: host/generators/nist/dual/kernels.py has the
  * calling convention, and the generator checks the operands' ranges at every call.
  */
     .section .text.p384_multiply_both, "ax", %progbits
@@ -481,7 +481,7 @@ p384_multiply_both:
     .size p384_multiply_both, . - p384_multiply_both
 
 /*
- * Two squares, one in each lane, reduced. Not for C: host/generators/dual/kernels.py has the
+ * Two squares, one in each lane, reduced. Not for C: host/generators/nist/dual/kernels.py has the
  * calling convention, and the generator checks the operands' ranges at every call.
  */
     .section .text.p384_square_both, "ax", %progbits

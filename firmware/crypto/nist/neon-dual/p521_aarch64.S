@@ -3,7 +3,7 @@
 #ifdef __aarch64__
 
 /*
- * Two products, one in each lane, reduced. Not for C: host/generators/dual/kernels.py has the
+ * Two products, one in each lane, reduced. Not for C: host/generators/nist/dual/kernels.py has the
  * calling convention, and the generator checks the operands' ranges at every call.
  */
     .section .text.p521_multiply_both, "ax", %progbits
@@ -517,7 +517,7 @@ p521_multiply_both:
     .size p521_multiply_both, . - p521_multiply_both
 
 /*
- * Two squares, one in each lane, reduced. Not for C: host/generators/dual/kernels.py has the
+ * Two squares, one in each lane, reduced. Not for C: host/generators/nist/dual/kernels.py has the
  * calling convention, and the generator checks the operands' ranges at every call.
  */
     .section .text.p521_square_both, "ax", %progbits

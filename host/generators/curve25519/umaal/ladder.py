@@ -22,7 +22,7 @@ RESULT, MASK = COUNTER + 4, COUNTER + 8
 
 _CONTRACT = """cb_x25519_ladder(r, scalar, u): see backend_api.h.
 The frame holds the bits where the scalar changes, then A, B, C, D, S, Z and u, as
-host/generators/curve25519/umaal_ladder.py describes them."""
+host/generators/curve25519/umaal/ladder.py describes them."""
 
 
 def _start() -> ScalarProgram:

@@ -100,7 +100,7 @@ ROUTINES: dict[Callable[[Routine], None], int] = {
     point_add: 2,
 }
 KERNEL = """\
-Two {}s, one in each lane, reduced. Not for C: host/generators/dual/kernels.py has the
+Two {}s, one in each lane, reduced. Not for C: host/generators/nist/dual/kernels.py has the
 calling convention, and the generator checks the operands' ranges at every call."""
 
 
