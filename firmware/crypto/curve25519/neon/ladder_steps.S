@@ -4,7 +4,7 @@
     .fpu neon
 
 #if defined(CB_SMALL)
-/* small.c has the ladder. */
+/* rest.c has the ladder. */
 #elif defined(CB_NEON_ONLY)
 /*
  * See ladder.c. r5 is the number of a bit, and r6 the one above it as a mask.

@@ -1,4 +1,4 @@
-"""FourQ's multiplications, key agreement and SchnorrQ, checked with fourq_curve.py.
+"""FourQ's multiplications, key agreement and SchnorrQ, checked with curve.py.
 
 A function that refuses also zeroes its output.
 """

@@ -253,7 +253,7 @@ def _upwards() -> VectorFunction:
 
 def source() -> str:
     return (
-        f"{PREAMBLE}\n#if defined(CB_SMALL)\n/* small.c has the ladder. */\n"
+        f"{PREAMBLE}\n#if defined(CB_SMALL)\n/* rest.c has the ladder. */\n"
         f"#elif defined(CB_NEON_ONLY){_downwards()}#else{_upwards()}#endif\n"
     )
 
