@@ -6,13 +6,17 @@ import re
 import pytest
 
 from curvebench.manifests.boards import find_board
-from curvebench.targets.models import model_version, rules_table
+from curvebench.targets.models import KNOWN_AS, model_version, rules_table
 
 STM32, TEENSY, ZYNQ = MODELLED = ("stm32f401", "teensy32", "zynq7000")
 
 
 def identities():
     return {name: model_version(find_board(name)) for name in MODELLED}
+
+
+def test_no_name_outlives_its_model():
+    assert set(KNOWN_AS.values()) <= set(identities().values())
 
 
 def commented(text, suffix):
