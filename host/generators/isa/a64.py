@@ -14,11 +14,8 @@ REGISTERS = range(32)
 SAVED_BYTES = 80  # by `frame`
 
 # Where the name is not just that of ARMv7 less its v. The braces take the sign, s or u.
-_NAMES = {"vpadd": "addp", "vmovn": "xtn", "vmovl": "{}xtl", "vceq": "cmeq"}
-_NAMES |= {
-    f"v{name}": "{}" + name
-    for name in ("addw", "mull", "mlal", "mlsl", "shl", "shll", "shr", "rshr", "sra", "rsra")
-}
+_SIGNED = ("addw", "mull", "mlal", "mlsl", "shl", "shr", "rshr", "sra", "rsra")
+_NAMES = {"vpadd": "addp", "vmovn": "xtn"} | {f"v{name}": "{}" + name for name in _SIGNED}
 _WITH_IMMEDIATE = {"vmov": "movi", "vmvn": "mvni", "vbic": "bic"}
 _LETTERS = {8: "b", 32: "s", 64: "d"}
 

@@ -83,14 +83,13 @@ def require(lanes: Sequence[Range], declared: Sequence[Range], what: str) -> Non
 
 
 def bitwise(mnemonic: str, a: Range, b: Range, bits: int) -> Range:
-    """The result of vand, vbic, vorr or veor."""
+    """The result of vand, vbic or veor."""
     whole = unsigned(bits)
     x, y = a.modulo(whole), b.modulo(whole)
     if mnemonic == "vbic":
         mnemonic, y = "vand", exactly(whole.high) - y
     if x.is_exact and y.is_exact:
-        values = {"vand": x.low & y.low, "vorr": x.low | y.low, "veor": x.low ^ y.low}
-        return exactly(values[mnemonic])
+        return exactly({"vand": x.low & y.low, "veor": x.low ^ y.low}[mnemonic])
     if mnemonic == "vand":
         return Range(0, min(x.high, y.high))
     return unsigned(max(x.high, y.high).bit_length())

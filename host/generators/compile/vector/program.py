@@ -11,16 +11,11 @@ from dataclasses import dataclass, field
 from generators.asm.instruction import Halves, Instruction, Place
 from generators.asm.program import Program
 from generators.compile.vector import bounds
-from generators.compile.vector.bounds import (
-    BoundsError,
-    Range,
-    exactly,
-    sign_letter,
-    signed,
-    unsigned,
-)
+from generators.compile.vector.bounds import Range, exactly, sign_letter, signed, unsigned
 from generators.compile.vector.vectors import Scalar, Vector
 from generators.isa.neon32 import load, store
+
+Term = tuple[Vector, Vector | Scalar]  # two factors
 
 
 def _register(name: str) -> Halves:
@@ -120,21 +115,21 @@ class VectorProgram(Program[int]):
 
     def mlal(self, total: Vector | None, a: Vector, b: Vector | Scalar) -> Vector:
         """total + a b, where None is zero."""
-        if total is None:
-            return self.mull(a, b)
-        lanes = [t + x * y for t, (x, y) in zip(total.lanes, _pairs(a, b), strict=True)]
-        return self.emit(f"vmlal.{self._type(a, b)}", lanes, [total, a, b], tied=1)
+        return self.dot([(a, b)], total)
 
-    def mlsl(self, total: Vector, a: Vector, b: Vector | Scalar) -> Vector:
-        lanes = [t - x * y for t, (x, y) in zip(total.lanes, _pairs(a, b), strict=True)]
-        return self.emit(f"vmlsl.{self._type(a, b)}", lanes, [total, a, b], tied=1)
-
-    def mul(self, a: Vector, b: Vector | Scalar) -> Vector:
-        return self.emit("vmul.i32", [x * y for x, y in _pairs(a, b)], [a, b])
-
-    def mla(self, total: Vector, a: Vector, b: Vector | Scalar) -> Vector:
-        lanes = [t + x * y for t, (x, y) in zip(total.lanes, _pairs(a, b), strict=True)]
-        return self.emit("vmla.i32", lanes, [total, a, b], tied=1)
+    def dot(
+        self, terms: Iterable[Term], total: Vector | None = None, sign: int = 1, wrap: bool = False
+    ) -> Vector:
+        """The total plus the products, or with a `sign` of -1 less them. The factors are all made
+        first, as only adjacent products pass a sum on at once."""
+        assert total or sign == 1
+        terms, name = list(terms), {1: "vmlal", -1: "vmlsl"}[sign]
+        total = total or self.mull(*terms.pop(0))
+        for a, b in terms:
+            products = [exactly(sign) * x * y for x, y in _pairs(a, b)]
+            lanes = [t + product for t, product in zip(total.lanes, products, strict=True)]
+            total = self.emit(f"{name}.{self._type(a, b)}", lanes, [total, a, b], tied=1, wrap=wrap)
+        return total
 
     # ---- Shifts. Those to the right round down, or with `rounded` to the nearest. ----
 
@@ -175,12 +170,6 @@ class VectorProgram(Program[int]):
         mnemonic, lanes = f"v{'r' * rounded}shrn.i64", _shifted(a, count, rounded)
         return self.emit(mnemonic, lanes, [a], size=1, suffix=f"#{count}", wrap=wrap)
 
-    def widen(self, a: Vector, count: int = 0) -> Vector:
-        """a << count, from two lanes of 32 bits to two of 64."""
-        mnemonic, suffix = ("vshll", f"#{count}") if count else ("vmovl", "")
-        lanes = [x << count for x in a.lanes]
-        return self.emit(f"{mnemonic}.{self._type(a)}", lanes, [a], size=2, suffix=suffix)
-
     # ---- Logic ----
 
     def and_(self, a: Vector, b: Vector) -> Vector:
@@ -188,9 +177,6 @@ class VectorProgram(Program[int]):
 
     def bic(self, a: Vector, b: Vector) -> Vector:
         return self._bitwise("vbic", a, b)
-
-    def orr(self, a: Vector, b: Vector) -> Vector:
-        return self._bitwise("vorr", a, b)
 
     def eor(self, a: Vector, b: Vector) -> Vector:
         return self._bitwise("veor", a, b)
@@ -202,44 +188,28 @@ class VectorProgram(Program[int]):
         lanes = [x.modulo(unsigned(count)) for x in a.lanes]
         return self.emit("vbic.i32", lanes, [a], tied=1, suffix=f"#{2**32 - 2**count:#x}")
 
-    def equal(self, a: Vector, b: Vector) -> Vector:
-        """-1 in the 32-bit lanes that are equal, and 0 in the others."""
-        gaps = [(x - y).modulo(signed(32)) for x, y in _pairs(a, b)]
-        lanes = [exactly(-(gap.low == 0)) if gap.is_exact else Range(-1, 0) for gap in gaps]
-        return self.emit("vceq.i32", lanes, [a, b])
-
     def bit(self, old: Vector, new: Vector, mask: Vector) -> Vector:
         """`new` in the lanes where the mask is -1 and `old` where it is 0, in old's register."""
-        return self.emit("vbit", self._choice(mask, new, old), [old, new, mask], tied=1)
-
-    def bsl(self, mask: Vector, new: Vector, old: Vector) -> Vector:
-        """The same, in the mask's register."""
-        return self.emit("vbsl", self._choice(mask, new, old), [mask, new, old], tied=1)
+        masks = mask.as_signed().lanes
+        if not all(lane <= Range(-1, 0) for lane in masks):
+            raise bounds.BoundsError(f"a mask may be other than 0 or -1 ({self.remark})")
+        lanes = [
+            (x if m.low else y) if m.is_exact else x | y
+            for m, (x, y) in zip(masks, _pairs(new, old), strict=True)
+        ]
+        return self.emit("vbit", lanes, [old, new, mask], tied=1)
 
     # ---- Permutations of 32-bit lanes ----
 
     def trn(self, a: Vector, b: Vector) -> tuple[Vector, Vector]:
         """(a0, b0, a2, b2) and (a1, b1, a3, b3); of d registers, the first half of each."""
-        lanes = [
-            x
-            for odd in (0, 1)
-            for i in range(odd, len(a.lanes), 2)
-            for x in (a[i].range, b[i].range)
-        ]
-        return self._permute("vtrn.32", a, b, lanes)
-
-    def zip(self, a: Vector, b: Vector) -> tuple[Vector, Vector]:
-        """(a0, b0, a1, b1) and (a2, b2, a3, b3)"""
-        if len(a.halves) == 1:
-            return self.trn(a, b)
-        return self._permute("vzip.32", a, b, [x for pair in _pairs(a, b) for x in pair])
-
-    def uzp(self, a: Vector, b: Vector) -> tuple[Vector, Vector]:
-        """(a0, a2, b0, b2) and (a1, a3, b1, b3)"""
-        if len(a.halves) == 1:
-            return self.trn(a, b)
-        both = a.lanes + b.lanes
-        return self._permute("vuzp.32", a, b, both[::2] + both[1::2])
+        if (a.bits, b.bits) != (32, 32):
+            raise ValueError("vtrn.32 moves 32-bit lanes")
+        pairs = list(_pairs(a, b))
+        even, odd = (self._new(len(a.halves), [*itertools.chain(*pairs[i::2])]) for i in (0, 1))
+        outputs, inputs = (even.halves, odd.halves), (a.halves, b.halves)
+        self.steps.append(Instruction("vtrn.32", outputs, inputs, tied=2, comment=self.remark))
+        return even, odd
 
     def ext(self, a: Vector, b: Vector, first: int) -> Vector:
         """a's lanes from `first` on, and then b's."""
@@ -299,26 +269,3 @@ class VectorProgram(Program[int]):
     def _bitwise(self, mnemonic: str, a: Vector, b: Vector) -> Vector:
         lanes = [bounds.bitwise(mnemonic, x, y, a.bits) for x, y in _pairs(a, b)]
         return self.emit(mnemonic, lanes, [a, b])
-
-    def _choice(self, mask: Vector, new: Vector, old: Vector) -> list[Range]:
-        masks = mask.as_signed().lanes
-        if not all(lane <= Range(-1, 0) for lane in masks):
-            raise BoundsError(f"a mask may be other than 0 or -1 ({self.remark})")
-        return [
-            (x if m.low else y) if m.is_exact else x | y
-            for m, (x, y) in zip(masks, _pairs(new, old), strict=True)
-        ]
-
-    def _permute(
-        self, mnemonic: str, a: Vector, b: Vector, lanes: Sequence[Range]
-    ) -> tuple[Vector, Vector]:
-        if (a.bits, b.bits) != (32, 32):
-            raise ValueError(f"{mnemonic} moves 32-bit lanes")
-        size = len(a.halves)
-        x, y = self._new(size, lanes[: 2 * size]), self._new(size, lanes[2 * size :])
-        self.steps.append(
-            Instruction(
-                mnemonic, (x.halves, y.halves), (a.halves, b.halves), 2, comment=self.remark
-            )
-        )
-        return x, y

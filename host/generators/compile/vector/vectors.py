@@ -70,8 +70,12 @@ class Scalar:
     range: Range
 
 
-def join(low: Vector, high: Vector) -> Vector:
-    """Two d values as a q value. It costs moves if either is also used with another partner."""
+def join(*halves: Vector) -> Vector:
+    """Two d values as a q value, or one as it is. It costs moves if either is also used with
+    another partner."""
+    if len(halves) == 1:
+        return halves[0]
+    low, high = halves
     if len(low.halves + high.halves) != 2 or low.bits != high.bits:
         raise ValueError("a q register is two d registers with lanes of one width")
     return Vector(low.halves + high.halves, low.lanes + high.lanes)

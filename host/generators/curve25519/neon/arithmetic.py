@@ -12,7 +12,7 @@ Carries round down. The program checks every bound: the one that binds is that 1
 32 bits, which holds for a difference of two carried elements and not for their sum.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from copy import copy
 from functools import cache, cached_property
 from typing import NamedTuple
@@ -193,7 +193,7 @@ class Field:
 
         def column(k: int, others: _Multiples) -> Vector:
             terms = [(i, (k - i) % 5) for i in range(5) if i <= (k - i) % 5]
-            return self._sum(
+            return program.dot(
                 (others(i, 1 + (i < j)), multiples(j, 19 if i + j > 4 else 1)) for i, j in terms
             )
 
@@ -230,20 +230,15 @@ class Field:
             return rows[i % 2](i // 2, twos // moved), rows[j % 2](j // 2, moved * 19**wraps)
 
         def column(k: int) -> Vector:
-            return self._sum(factors(i, (k - i) % 10) for i in range(10) if i <= (k - i) % 10)
+            terms = (factors(i, (k - i) % 10) for i in range(10) if i <= (k - i) % 10)
+            return self.program.dot(terms)
 
         return self._narrowed_pair(self._chain(column))
 
-    def _sum(self, terms: Iterable[tuple[Vector, Vector]], total: Vector | None = None) -> Vector:
-        """The factors are all made first, as only adjacent products pass a sum on at once."""
-        for a, b in list(terms):
-            total = self.program.mlal(total, a, b)
-        assert total
-        return total
-
     def _column(self, k: int, a: _Multiples, b: Row, total: Vector | None = None) -> Vector:
         """Coefficient k of a b mod u^5 - 19."""
-        return self._sum(((a(i, 19 if i > k else 1), b.halves[k - i]) for i in range(5)), total)
+        terms = ((a(i, 19 if i > k else 1), b.halves[k - i]) for i in range(5))
+        return self.program.dot(terms, total)
 
     # ---- Carries ----
 

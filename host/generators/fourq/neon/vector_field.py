@@ -28,10 +28,6 @@ SQUARABLE = [limb + limb for limb in TIGHT]
 LOOSE = [Range(-3 * (2**bits + 2**14), 3 * (2**bits + 2**14)) for bits in _ROOM]
 
 
-def _packed(limbs: Row) -> Vector:
-    return join(*limbs) if len(limbs) == 2 else limbs[0]
-
-
 def _limbs(parts: Iterable[Vector]) -> list[Vector]:
     return [limb for part in parts for limb in part.split()]
 
@@ -61,7 +57,7 @@ class Rows:
 
     def store(self, place: Place, a: Row, limits: Limits = TIGHT) -> None:
         for at in _GROUPS:
-            self.p.store(place + 8 * at.start, _packed(a[at]), _lanes(limits[at]))
+            self.p.store(place + 8 * at.start, join(*a[at]), _lanes(limits[at]))
 
     def enter(self, first: int, limits: Limits = TIGHT) -> Row:
         """The row that is in five d registers on entry, from an even number on."""
@@ -70,10 +66,10 @@ class Rows:
 
     def leave(self, first: int, a: Row, limits: Limits = TIGHT) -> None:
         for at in _GROUPS:
-            self.p.result(_register(first, at), _packed(a[at]), _lanes(limits[at]))
+            self.p.result(_register(first, at), join(*a[at]), _lanes(limits[at]))
 
     def each(self, operation: Callable[..., Vector], *rows: Row) -> Row:
-        parts = [operation(*(_packed(row[at]) for row in rows)) for at in _GROUPS]
+        parts = [operation(*(join(*row[at]) for row in rows)) for at in _GROUPS]
         return _limbs(parts)
 
     def add(self, a: Row, b: Row) -> Row:
@@ -84,7 +80,7 @@ class Rows:
 
     def transpose(self, a: Row, b: Row) -> tuple[Row, Row]:
         """The low lanes of both, and the high lanes."""
-        pairs = [self.p.trn(_packed(a[at]), _packed(b[at])) for at in _GROUPS]
+        pairs = [self.p.trn(join(*a[at]), join(*b[at])) for at in _GROUPS]
         return _limbs(lows for lows, _ in pairs), _limbs(highs for _, highs in pairs)
 
     def extended(self, a: Row) -> Row:
@@ -97,13 +93,13 @@ class Rows:
         self, index: int, a: Factor, extended: Factor, total: Vector | None = None, sign: int = 1
     ) -> Vector:
         """The total, plus or minus a column of the product. One factor may be scalars."""
+        terms = []
         for i, limb in enumerate(a):
             x, y = limb, extended[index - i]
             x, y = (y, x) if isinstance(x, Scalar) else (x, y)
             assert isinstance(x, Vector)
-            total = self.p.mlsl(total, x, y) if total and sign < 0 else self.p.mlal(total, x, y)
-        assert total
-        return total
+            terms.append((x, y))
+        return self.p.dot(terms, total, sign)
 
     def reduce(self, column: Callable[[int], Vector]) -> Row:
         """Carries the 64-bit columns. Each is asked for as late as it can be."""
@@ -151,12 +147,8 @@ class Rows:
         twice, extended = self.add(a, a), self.extended(a)
 
         def column(index: int) -> Vector:
-            total = None
-            for i in range(5):
-                if i <= (j := (index - i) % 5):
-                    total = self.p.mlal(total, a[i] if i == j else twice[i], extended[index - i])
-            assert total
-            return total
+            pairs = [(i, j) for i in range(5) if i <= (j := (index - i) % 5)]
+            return self.p.dot((a[i] if i == j else twice[i], extended[index - i]) for i, j in pairs)
 
         return self.reduce(column)
 

@@ -8,13 +8,12 @@ ever crosses between the lanes.
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 
-from generators.compile.vector.bounds import Range, exactly
-from generators.compile.vector.program import VectorProgram
+from generators.compile.vector.bounds import Range
+from generators.compile.vector.program import Term, VectorProgram
 from generators.compile.vector.vectors import Vector, join
 from generators.nist.dual.radix import Radix
 
 Dual = Sequence[Vector]
-Term = tuple[Vector, Vector]
 
 
 def _indices(column: int, count: int) -> list[tuple[int, int]]:
@@ -38,22 +37,6 @@ def _horner(p: VectorProgram, *groups: Iterable[Term]) -> Vector:
         total = total and p.add(total, total)
         for x, y in group:
             total = p.mlal(total, x, y)
-    assert total
-    return total
-
-
-def _modular(
-    p: VectorProgram, total: Vector | None, terms: Iterable[Term], sign: int = 1
-) -> Vector:
-    """total + sign * the sum of the products, mod 2^64."""
-    for x, y in terms:
-        lanes = [exactly(sign) * u * v for u, v in zip(x.lanes, y.lanes, strict=True)]
-        if total is None:
-            total = p.emit("vmull.s32", lanes, [x, y], size=2)
-        else:
-            lanes = [t + lane for t, lane in zip(total.lanes, lanes, strict=True)]
-            mnemonic = "vmlal.s32" if sign > 0 else "vmlsl.s32"
-            total = p.emit(mnemonic, lanes, [total, x, y], tied=1, wrap=True)
     assert total
     return total
 
@@ -156,7 +139,7 @@ class Kernel:
         p, half = self.p, len(a) // 2
 
         def sum_of(total: Vector | None, x: Dual, y: Dual, column: int, sign: int = 1) -> Vector:
-            return _modular(p, total, _terms(x, y, column), sign)
+            return p.dot(_terms(x, y, column), total, sign, wrap=True)
 
         def less_twice(x: Vector, y: Vector) -> Vector:
             return p.sub(p.sub(x, y, wrap=True), y, wrap=True)
@@ -221,13 +204,9 @@ class Kernel:
     def _cut(self, words: Dual, exact: dict[int, Vector]) -> list[Vector]:
         """Limbs from the low words of carried columns, but for those that are given exactly."""
         self.p.comment("cut the limbs")
-
-        def whole(limbs: Sequence[Vector]) -> Vector:
-            return join(*limbs) if limbs[1:] else limbs[0]
-
         return [
-            whole([exact.get(i) or self._low_bits(words[i]) for i in indices])
+            join(*[exact.get(i) or self._low_bits(words[i]) for i in indices])
             if exact.keys() & indices
-            else self._low_bits(whole([words[i] for i in indices]))
+            else self._low_bits(join(*[words[i] for i in indices]))
             for indices in self.layout
         ]

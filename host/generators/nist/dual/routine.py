@@ -6,7 +6,7 @@ it had no place in memory. Limbs are carried only where their ranges demand it.
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from generators.asm.function import line
 from generators.asm.instruction import FRAME, Place
@@ -148,10 +148,7 @@ class Routine:
         else:
             halves.insert(0, p.add(halves[-1], halves[-1]))
         moved = (p.ext(x, y, 1) for x, y in pairwise(halves))
-        chunks = [
-            p.add(rest, join(next(moved), next(moved)) if rest.halves[1:] else next(moved))
-            for rest in (*rests, *kept)
-        ]
+        chunks = [p.add(rest, join(*islice(moved, len(rest.halves)))) for rest in (*rests, *kept)]
         p.comment("")
         carried = self._made(chunks)
         a.limbs, a.chunks, a.home = carried.limbs, chunks, None
