@@ -4,9 +4,10 @@ import runpy
 
 import pytest
 
+from generators import timing
 from generators.asm.instruction import Instruction
 from generators.isa.thumb2 import parse
-from generators.timing import cortex_a9_costs, cortex_m4, rules
+from generators.timing import cortex_a9, cortex_m4
 
 
 @pytest.mark.parametrize(
@@ -23,9 +24,9 @@ def test_what_a_cortex_m4_access_costs_after_another_instruction(lines, expected
 
 
 def with_a_price_changed(module, monkeypatch, core, rule, cycles):
-    table = rules.rules_of(core)
+    table = timing.rules_of(core)
     table[rule]["cycles"] = cycles
-    monkeypatch.setattr(rules, "rules_of", {core: table}.get)
+    monkeypatch.setattr(timing, "rules_of", {core: table}.get)
     return runpy.run_path(module.__file__)
 
 
@@ -33,10 +34,10 @@ def test_a_changed_price_reaches_the_schedulers(monkeypatch):
     m4 = with_a_price_changed(cortex_m4, monkeypatch, "cortex-m4", "load-start", "7")
     assert m4["cycles"]([parse("ldr r0, [sp, #0]")]) == 8
     monkeypatch.undo()
-    a9 = with_a_price_changed(cortex_a9_costs, monkeypatch, "cortex-a9", "neon-select", "q+5")
+    a9 = with_a_price_changed(cortex_a9, monkeypatch, "cortex-a9", "neon-select", "q+5")
     assert a9["cost_of"](Instruction("vbit", [(0, 1)], [(0, 1), (2, 3), (4, 5)], 1)).cycles == 7
 
 
 def test_an_instruction_without_a_price_is_refused():
     with pytest.raises(ValueError, match="prices `udiv r r r`"):
-        cortex_a9_costs.cost_of(parse("udiv r0, r1, r2"))
+        cortex_a9.cost_of(parse("udiv r0, r1, r2"))

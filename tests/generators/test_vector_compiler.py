@@ -17,7 +17,7 @@ from generators.compile.vector.program import VectorProgram
 from generators.compile.vector.vectors import join
 from generators.isa import a64
 from generators.isa.neon32 import PREAMBLE
-from generators.timing.cortex_a9_neon import Pipeline, cycles
+from generators.timing.cortex_a9 import Pipeline, cycles
 
 WORDS = 96
 

@@ -4,8 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from generators.asm.instruction import FRAME, Place
-from generators.asm.program import Program
+from generators.asm.instruction import FRAME, Place, Program
 from generators.asm.verify import VerifyError, verify
 from generators.compile import weave
 from generators.compile.scalar import function as scalar

@@ -10,8 +10,16 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
-from generators.asm.instruction import FLAGS, FRAME, Code, Instruction, Place, Semantics, Word
-from generators.asm.program import Program
+from generators.asm.instruction import (
+    FLAGS,
+    FRAME,
+    Code,
+    Instruction,
+    Place,
+    Program,
+    Semantics,
+    Word,
+)
 
 Value = tuple[Hashable, int]  # of a word: a symbol, or None for zero, plus a number
 Memory = dict[Value, Value]

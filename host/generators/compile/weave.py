@@ -12,8 +12,7 @@ from itertools import accumulate, product
 
 from generators.asm.dependences import predecessors
 from generators.asm.function import Block
-from generators.asm.instruction import FRAME, Code, Instruction, Word
-from generators.asm.program import Program
+from generators.asm.instruction import FRAME, Code, Instruction, Program, Word
 from generators.asm.verify import verify
 from generators.compile.scalar.assign import assign
 from generators.compile.scalar.program import ScalarProgram
@@ -22,8 +21,7 @@ from generators.compile.vector.addresses import by_offset
 from generators.compile.vector.function import VectorFunction, allocated
 from generators.compile.vector.program import VectorProgram
 from generators.isa import neon32, thumb2
-from generators.timing.cortex_a9 import Demands, State
-from generators.timing.cortex_a9_neon import Pipeline
+from generators.timing.cortex_a9 import Demands, Pipeline, State
 
 _TRIES = ((40, 6),)  # for NEON's scheduler
 _LOOK_AHEAD = 8  # instructions, for the core's

@@ -5,8 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from generators.asm.function import block_comment, line, section
-from generators.asm.instruction import Instruction
-from generators.asm.program import Program
+from generators.asm.instruction import Instruction, Program
 from generators.asm.verify import verify
 from generators.isa import thumb2
 

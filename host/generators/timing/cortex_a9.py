@@ -1,19 +1,131 @@
-"""The whole Cortex-A9, for code that keeps both of its units busy.
+"""The Cortex-A9: what each instruction costs, its NEON unit alone, and both of its units together.
 
-Two instructions a cycle enter a window. Core arithmetic leaves it out of order, for two ALUs of
-which the first also multiplies. NEON instructions, loads and stores pass one port, in order.
+docs/timing-model-a9.md explains the table of costs.
 """
 
-from collections.abc import Hashable, Sequence
+import functools
+import re
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import replace
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from generators.asm.instruction import Instruction
-from generators.isa import thumb2
-from generators.timing.cortex_a9_costs import RULES, cost_of
+from generators.isa import neon32, thumb2
+from generators.timing import rules_of
 
+RULES = rules_of("cortex-a9")
 _WINDOW = int(RULES["wait-decode"]["cycles"])
 _VECTOR_LIFE = 2  # cycles from the start of a NEON instruction until it leaves the window, at most
+
+
+class Cost(NamedTuple):
+    unit: str
+    cycles: int  # to issue
+    memory: int  # cycles for which it keeps the path to the cache
+    reads: list[int]  # the cycle, counted from 1, in which each input is needed
+    results: list[int]  # the cycle in which each output is made
+
+
+def _outline(each: Instruction[Any]) -> str:
+    """The operation and the shapes of its operands, as the table's patterns expect them."""
+    operation = neon32.meaning(each).operation
+    if not operation.startswith("v"):
+        shapes = ["r"] * len(each.operands) + ["[]"] * bool(each.place)
+    elif each.place and len(each.cells) == 4:
+        return f"{operation[:3]}1.32 list []"
+    else:
+        operands = each.outputs if each.outputs[1:] else each.operands
+        shapes = ["dq"[len(halves) - 1] for halves in operands] + ["[]"] * bool(each.place)
+    if each.lane is not None:
+        shapes[-1] = "lane"
+    if each.suffix:
+        shapes.append("#" if each.suffix[0] == "#" else "shift" if " " in each.suffix else "r")
+    return " ".join([operation, *shapes])
+
+
+@functools.cache
+def _rule(outline: str) -> dict[str, str]:
+    for rule in RULES.values():
+        if re.fullmatch(rule["matches"], outline):
+            return rule
+    raise ValueError(f"no rule of the Cortex-A9 prices `{outline}`")
+
+
+def _as_tuned(each: Instruction[Any]) -> Instruction[Any]:
+    """Two departures from the table, with which the committed schedules were tuned."""
+    if each.mnemonic in ("vmov", "vmvn"):  # taken to need its input a cycle early, as VNEG does
+        return replace(each, mnemonic="vneg.s32")
+    if each.mnemonic.startswith("vshl") and not each.suffix:  # taken to shift by a constant
+        return replace(each, inputs=each.inputs[:1], suffix="#1")
+    return each
+
+
+@functools.lru_cache(maxsize=4096)
+def cost_of(each: Instruction[Any]) -> Cost:
+    """Transfers are coarser than in the table. A q register is needed with its first half and made
+    with its last, and it costs the cycle for misalignment unless it is aligned to all 16 bytes."""
+    each = _as_tuned(each)
+    outline, doublewords = _outline(each), len(each.cells) // 2
+    rule, misaligned = _rule(outline), each.place and each.place.alignment < 8 * doublewords
+    letters = {"q": 1 + (" q" in outline), "n": doublewords, "u": bool(misaligned)}
+
+    def total(terms: str, i: int = 1) -> int:
+        return sum(int((letters | {"i": i}).get(term, term or 0)) for term in terms.split("+"))
+
+    # An input that the table does not list is needed with the last that it does.
+    stages = rule["reads"].split()
+    places = [*range(each.tied), *range(len(each.outputs), len(each.operands))]
+    reads = [total(stages[at if stages[at:] and stages[at] != "-" else -1]) for at in places]
+    results = [total(stage, doublewords) for stage in rule["results"].split()]
+    return Cost(rule["unit"], total(rule["cycles"]), total(rule["memory"]), reads, results)
+
+
+def multiplies(step: Instruction[int]) -> bool:
+    return cost_of(step).unit == "neon-multiplier"
+
+
+class Pipeline:
+    """The NEON unit, which issues one instruction at a time and in order."""
+
+    def __init__(self) -> None:
+        self.now = 0
+        self._made: dict[int, int] = {}
+        self._product: Instruction[int] | None = None  # the last multiplication
+        self._memory_free = 0
+
+    def continues_chain(self, step: Instruction[int]) -> bool:
+        """The multiplier hands its latest result straight to its own accumulator."""
+        last = self._product
+        return bool(last and step.tied and last.writes == step.writes and multiplies(step))
+
+    def stall(self, step: Instruction[int]) -> int:
+        start, made = max(self.now, self._memory_free if step.place else 0), self._made
+        needs = list(zip(step.inputs, cost_of(step).reads, strict=False))
+        for operand, stage in needs[self.continues_chain(step) :]:
+            for half in operand:
+                start = max(start, made.get(half, 0) - stage + 1)
+        return start - self.now
+
+    def issue(self, step: Instruction[int]) -> int:
+        """Returns the cycle in which it starts."""
+        start, cost = self.now + self.stall(step), cost_of(step)
+        self.now = start + cost.cycles
+        self._made.update(dict.fromkeys(step.writes, start + max(cost.results, default=0)))
+        if step.place:
+            self._memory_free = start + cost.memory
+        if multiplies(step):
+            self._product = step
+        elif self._product and not set(step.writes).isdisjoint(self._product.writes):
+            self._product = None
+        return start
+
+
+def cycles(steps: Iterable[Instruction[int]]) -> int:
+    pipeline = Pipeline()
+    for step in steps:
+        pipeline.issue(step)
+    return pipeline.now
 
 
 class Demands(NamedTuple):
@@ -39,7 +151,11 @@ class Demands(NamedTuple):
 
 
 class State(NamedTuple):
-    """The processor after some instructions. Times are in cycles."""
+    """The whole processor after some instructions. Times are in cycles.
+
+    Two instructions a cycle enter a window. Core arithmetic leaves it out of order, for two ALUs of
+    which the first also multiplies. NEON instructions, loads and stores pass one port, in order.
+    """
 
     vector: int = 0  # when the last NEON instruction started
     core: int = 0  # the latest start of any other

@@ -4,7 +4,7 @@ from itertools import pairwise
 from typing import Any
 
 from generators.asm.instruction import Code, Instruction
-from generators.timing.rules import rules_of
+from generators.timing import rules_of
 
 _EXECUTE, _LOAD, _LOAD_START, _STORE, _STORE_DRAIN, _ADDRESS_WAIT = (
     int(rules_of("cortex-m4")[name]["cycles"])

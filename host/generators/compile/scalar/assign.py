@@ -3,9 +3,8 @@
 from collections.abc import Hashable
 from dataclasses import replace
 
-from generators.asm.instruction import FRAME, Instruction, Word
+from generators.asm.instruction import FRAME, Instruction, Program, Word
 from generators.asm.moves import parallel_move
-from generators.asm.program import Program
 from generators.isa.thumb2 import REGISTERS, instruction
 
 

@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from generators.asm.instruction import Instruction, Place, Word
-from generators.asm.program import Program
+from generators.asm.instruction import Instruction, Place, Program, Word
 from generators.isa import thumb2
 
 

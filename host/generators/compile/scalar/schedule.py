@@ -9,8 +9,7 @@ from dataclasses import replace
 from random import Random
 
 from generators.asm.dependences import predecessors
-from generators.asm.instruction import Instruction, Word
-from generators.asm.program import Program
+from generators.asm.instruction import Instruction, Program, Word
 from generators.isa import thumb2
 from generators.timing.cortex_m4 import cycles_after
 

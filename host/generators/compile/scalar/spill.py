@@ -9,8 +9,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import count
 
-from generators.asm.instruction import FRAME, Instruction, Place, Word
-from generators.asm.program import Program
+from generators.asm.instruction import FRAME, Instruction, Place, Program, Word
 from generators.compile.scalar.program import ScalarProgram
 from generators.isa.thumb2 import instruction
 

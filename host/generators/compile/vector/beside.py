@@ -7,7 +7,7 @@ multiplication. Arithmetic on the core runs beside both.
 from collections.abc import Sequence
 
 from generators.asm.instruction import Instruction
-from generators.timing.cortex_a9_neon import multiplies
+from generators.timing.cortex_a9 import multiplies
 
 
 def positions(

@@ -16,7 +16,7 @@ from generators.compile.vector.program import VectorProgram
 from generators.compile.vector.schedule import schedule
 from generators.isa import a64
 from generators.isa.neon32 import load, move, store
-from generators.timing.cortex_a9_neon import cycles
+from generators.timing.cortex_a9 import cycles
 
 _NEVER = 10**9
 

@@ -5,8 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from generators.asm.function import Block, Function
-from generators.asm.instruction import Instruction
-from generators.asm.program import Program
+from generators.asm.instruction import Instruction, Program
 from generators.asm.verify import verify
 from generators.compile.vector.addresses import with_cursors
 from generators.compile.vector.allocate import allocate
@@ -15,7 +14,7 @@ from generators.compile.vector.lower import lower
 from generators.compile.vector.program import VectorProgram
 from generators.compile.vector.schedule import memory_at_the_ends, schedule
 from generators.isa import neon32, thumb2
-from generators.timing.cortex_a9_neon import cycles
+from generators.timing.cortex_a9 import cycles
 
 Tries = Sequence[tuple[int, int]]  # each a window and a slack for `schedule`
 TRIES = ((64, 4),)

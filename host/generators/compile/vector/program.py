@@ -8,8 +8,7 @@ import itertools
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from generators.asm.instruction import Halves, Instruction, Place
-from generators.asm.program import Program
+from generators.asm.instruction import Halves, Instruction, Place, Program
 from generators.compile.vector import bounds
 from generators.compile.vector.bounds import Range, exactly, sign_letter, signed, unsigned
 from generators.compile.vector.vectors import Scalar, Vector

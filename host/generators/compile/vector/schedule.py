@@ -7,7 +7,7 @@ from collections.abc import Collection, Sequence
 from generators.asm.dependences import predecessors
 from generators.asm.instruction import Instruction
 from generators.isa.neon32 import REGISTERS, meaning
-from generators.timing.cortex_a9_neon import Pipeline
+from generators.timing.cortex_a9 import Pipeline
 
 
 class _Pressure:
