@@ -131,9 +131,8 @@ def random_programs(seed, place, registers):
 def for_armv7(seed):
     place = Place("r0", 0, (16, 8, 4, 1)[seed % 4])
     programs, *words = random_programs(seed, place, ["q0", "q1", "d4", "d5", "q7", "q9", "d31"])
-    function = VectorFunction(f"f{seed}", "", cursors=("r12", "r3", "lr")[: 1 + seed % 3])
-    for program in programs:
-        function.add(program, range(32 if seed % 2 else 12))
+    cursors, registers = ("r12", "r3", "lr")[: 1 + seed % 3], range(32 if seed % 2 else 12)
+    function = VectorFunction(f"f{seed}", "").add(*programs, cursors=cursors, registers=registers)
     return str(function), *words
 
 

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 
 from generators.arith.routines import Field
 from generators.asm.instruction import FRAME, Place, Word
-from generators.compile.scalar.function import ScalarFunction
+from generators.compile.scalar.function import ScalarFunction, count_down
 from generators.compile.scalar.program import ScalarProgram
 
 X, Y, Z, E, H = range(0, 160, 32)
@@ -17,8 +17,6 @@ ENTRY_BYTES = 96
 
 
 def double(kind: type[Field], name: str) -> ScalarFunction:
-    function = ScalarFunction(name, "p = [2^count] p", local_bytes=8)
-    function.lines("strd    r0, r1, [sp]")
     program = ScalarProgram()
     field, point = kind(program), Place(Word(home=FRAME))
     x, y, z = (field.at(point + offset) for offset in (X, Y, Z))
@@ -44,8 +42,8 @@ def double(kind: type[Field], name: str) -> ScalarFunction:
     program.comment("X = E F")
     field.store(point + X, field.mul(e, f))
 
-    function.repeat(program, count=FRAME + 4)
-    return function
+    function = ScalarFunction(name, "p = [2^count] p", local_bytes=8)
+    return function.add("strd    r0, r1, [sp]", "1:", program, *count_down(FRAME + 4))
 
 
 def add(kind: type[Field], name: str) -> ScalarFunction:

@@ -6,8 +6,9 @@ from typing import Protocol
 
 from generators.arith.prime_field import Element, PrimeField
 from generators.asm.instruction import FRAME, Place, Word
-from generators.compile.scalar.function import ALL, ScalarFunction
+from generators.compile.scalar.function import ALL, ScalarFunction, count_down
 from generators.compile.scalar.program import ScalarProgram
+from generators.isa.thumb2 import REGISTERS
 
 
 class Field(Protocol):
@@ -45,31 +46,28 @@ class Routine:
         field.store(result, *(made if isinstance(made, tuple) else [made]))
         name = self.name if saves_registers else f"{self.name}_unsaved"
         function = ScalarFunction(name, self.contract, saves_registers=saves_registers)
-        return function.add(program, self.registers if saves_registers else ALL)
+        return function.add(program, registers=self.registers if saves_registers else ALL)
 
     def wrapper(self) -> ScalarFunction:
-        function = ScalarFunction(self.name, self.contract)
-        function.call_unsaved(f"{self.name}_unsaved")
-        return function
+        function = ScalarFunction(self.name, self.contract).changes(REGISTERS)
+        return function.add(f"bl      {self.name}_unsaved")
 
 
 def repeated_squaring(kind: type[PrimeField], name: str) -> ScalarFunction:
     """The element stays in registers from one squaring to the next."""
     result, count = FRAME, FRAME + 4
-    function = ScalarFunction(name, "r = a^(2^count), for count >= 1", local_bytes=8)
     registers = range(4, 4 + kind.size)
 
     start = ScalarProgram()
     start.store(start.argument(0), result)
     start.store(start.argument(2), count)
     start.leave(registers, kind(start).at(start.pointer(1)).limbs)
-    function.add(start)
 
     step = ScalarProgram()
     square = kind(step).sqr(Element(list(map(step.argument, registers)), kind.loosest))
     step.leave(registers, square.limbs)
-    function.repeat(step, count)
 
     end = ScalarProgram()
     end.store_all(list(map(end.argument, registers)), Place(Word(home=result)))
-    return function.add(end)
+    function = ScalarFunction(name, "r = a^(2^count), for count >= 1", local_bytes=8)
+    return function.add(start, "1:", step, *count_down(count), end)

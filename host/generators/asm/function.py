@@ -1,11 +1,12 @@
 """The text of a function: its contract, its section, its frame and its lines."""
 
 from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
-from generators.asm.instruction import Code, Instruction
+from generators.asm.instruction import Code, Instruction, Program
 
 Frame = tuple[list[str], list[str]]  # the lines that enter a function, and those that leave it
+F = TypeVar("F", bound="Function")
 
 
 class Block(NamedTuple):
@@ -55,8 +56,9 @@ def section(name: str, lines: Sequence[str], alignment: int = 4, exported: bool 
 class Function:
     """Compiled programs, and lines between them, in a frame that starts with `local_bytes` for the
     author's use. It saves the registers that it changes and a caller expects to keep, unless
-    `saves_registers` is false. Each compiler has a subclass that adds its programs."""
+    `saves_registers` is false. Each compiler has a subclass."""
 
+    _compiled: Callable[..., Block]  # of a program, the start of its spills, and options
     # From the instruction set: what a line changes, and the frame for those registers and a size.
     _written_by: Callable[[str], Iterable[Hashable]]
     _frame: Callable[[Collection[Hashable], int], Frame]
@@ -70,22 +72,28 @@ class Function:
         self._changed: set[Hashable] = set()
         self.cycles = 0  # an estimate, for each compiled program once
 
-    def include(self, block: Block) -> None:
-        self._lines += block.lines
-        self._frame_bytes = max(self._frame_bytes, block.frame_end)
-        self.changes(register for each in block.code for register in each.writes)
-        self.cycles += block.cycles
+    def add(self: F, *parts: Program[Any] | Block | str, **options: Any) -> F:
+        """Appends programs, compiled with those options; code that is compiled already; and lines
+        that are written by hand, such as labels, loops and calls."""
+        for part in parts:
+            if isinstance(part, Program):
+                part = self._compiled(part, self._local_bytes, **options)
+            if isinstance(part, Block):
+                self._lines += part.lines
+                self._frame_bytes = max(self._frame_bytes, part.frame_end)
+                self.changes(register for each in part.code for register in each.writes)
+                self.cycles += part.cycles
+            elif part.endswith(":"):
+                self._lines.append(part)
+            else:
+                self._lines.append(f"    {part}")
+                self.changes(self._written_by(part) if part[0].isalpha() else ())
+        return self
 
-    def lines(self, *lines: str) -> None:
-        """Written by hand: labels, loops and calls."""
-        for text in lines:
-            self._lines.append(text if text.endswith(":") else f"    {text}")
-            if text[0].isalpha() and not text.endswith(":"):
-                self.changes(self._written_by(text))
-
-    def changes(self, registers: Iterable[Hashable]) -> None:
+    def changes(self: F, registers: Iterable[Hashable]) -> F:
         """For registers that no line shows to change, such as those that a callee does not keep."""
         self._changed.update(registers)
+        return self
 
     def __str__(self) -> str:
         saved = self._changed if self._saves_registers else self._changed & {"lr"}

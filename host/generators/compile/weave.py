@@ -145,7 +145,7 @@ def woven(
     named, end = assign(ordered, registers, local_bytes)
     # The processor renames registers, so only the values' own dependences cost time.
     demands = [*map(Demands.of, ordered.steps), *map(Demands.of, named[len(ordered.steps) :])]
-    steps, end = allocated(vector, -(-end // 16) * 16, tries=_TRIES)
+    steps, end = allocated(vector, end, tries=_TRIES)
     steps = by_offset(steps)
 
     needs = _barriers((steps, named), vector_first, core_first)
@@ -160,11 +160,4 @@ def woven(
 
 def function_of(name: str, contract: str, *parts: Block | str) -> VectorFunction:
     """Woven code and lines between it, with every register saved."""
-    function = VectorFunction(name, contract)
-    function.changes([*thumb2.CALLEE_SAVED, *neon32.CALLEE_SAVED])
-    for part in parts:
-        if isinstance(part, Block):
-            function.include(part)
-        else:
-            function.lines(part)
-    return function
+    return VectorFunction(name, contract).changes(neon32.ALL_SAVED).add(*parts)

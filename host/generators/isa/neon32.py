@@ -13,6 +13,7 @@ REGISTERS = range(32)
 SCALAR_REGISTERS = range(16)  # those of which a multiplication can take one lane
 CALLEE_SAVED = range(8, 16)
 CALLER_SAVED = [number for number in REGISTERS if number not in CALLEE_SAVED]
+ALL_SAVED = (*thumb2.CALLEE_SAVED, *CALLEE_SAVED)  # of both units
 
 
 def load(halves: Halves, place: Place) -> Instruction[int]:
@@ -54,6 +55,11 @@ def listing(code: Code) -> list[str]:
     return annotated(code, text, "@", 40)
 
 
+def aligned(offset: int) -> int:
+    """The next place in a frame for a q register."""
+    return -(-offset // 16) * 16
+
+
 def frame(changed: Collection[Hashable], size: int) -> Frame:
     """It lies on a 16-byte boundary."""
     saves = [name for name in thumb2.CALLEE_SAVED if name in changed]
@@ -65,7 +71,7 @@ def frame(changed: Collection[Hashable], size: int) -> Frame:
         span = "{" + "-".join(f"d{n}" for n in sorted({vectors[0], vectors[-1]})) + "}"
         enter.append(line("vpush", span))
         leave.insert(0, line("vpop", span))
-    if size:
+    if size := aligned(size):
         # The old SP lies just above the frame, as a distance, which needs no second register.
         enter += [
             line("mov", "r12", "sp"),

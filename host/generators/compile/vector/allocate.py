@@ -8,7 +8,7 @@ from itertools import groupby
 from generators.asm.instruction import FRAME, Halves, Instruction, Place
 from generators.asm.moves import parallel_move
 from generators.compile.vector.program import VectorProgram
-from generators.isa.neon32 import REGISTERS, SCALAR_REGISTERS, load, move, store
+from generators.isa.neon32 import REGISTERS, SCALAR_REGISTERS, aligned, load, move, store
 
 _NEVER = 10**9
 
@@ -17,7 +17,7 @@ class _Allocator:
     def __init__(self, code: VectorProgram, registers: Collection[int], frame_start: int) -> None:
         self.code, self.registers = code, registers
         self.steps: list[Instruction[int]] = []
-        self.frame_end = frame_start
+        self.frame_end = aligned(frame_start)
         self.now = 0
         self.holder: dict[int, int] = {}  # by register; it may be waiting for its first value
         self.register: dict[int, int] = {}

@@ -41,7 +41,7 @@ def allocated(
 def compiled(
     program: VectorProgram,
     frame_start: int,
-    cursors: Sequence[str],
+    cursors: Sequence[str] = ("r12", "r3"),
     registers: Collection[int] = neon32.REGISTERS,
     *,
     tries: Tries = TRIES,
@@ -49,8 +49,9 @@ def compiled(
     beside: Sequence[str] = (),
     core_first: bool = False,
 ) -> Block:
-    """Lines for the core that stand `beside` the program are spread among its own. Where they
-    store what it loads, `core_first` says which goes first."""
+    """`cursors` are the core registers in which it may keep addresses. Lines for the core that
+    stand `beside` the program are spread among its own. Where they store what it loads,
+    `core_first` says which goes first."""
     steps, end = allocated(program, frame_start, registers, tries, interleave)
     groups, core = [*with_cursors(steps, cursors), []], [*map(thumb2.parse, beside)]
     for at, each in reversed(list(zip(positions(steps, core, core_first), core, strict=True))):
@@ -63,28 +64,5 @@ def compiled(
 
 
 class VectorFunction(Function):
-    """`cursors` are the core registers in which the programs may keep addresses."""
-
+    _compiled = staticmethod(compiled)
     _written_by, _frame = staticmethod(thumb2.written_by), staticmethod(neon32.frame)
-
-    def __init__(
-        self,
-        name: str,
-        contract: str,
-        local_bytes: int = 0,
-        *,
-        cursors: Sequence[str] = ("r12", "r3"),
-        saves_registers: bool = True,
-    ) -> None:
-        super().__init__(
-            name, contract, -(-local_bytes // 16) * 16, saves_registers=saves_registers
-        )
-        self._cursors = cursors
-        self.changes(cursors)
-
-    def add(
-        self, program: VectorProgram, registers: Collection[int] = neon32.REGISTERS, **options: Any
-    ) -> "VectorFunction":
-        """Takes the options of `compiled`."""
-        self.include(compiled(program, self._local_bytes, self._cursors, registers, **options))
-        return self

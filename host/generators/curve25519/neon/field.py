@@ -35,7 +35,7 @@ def _routine(
     field = Field(VectorProgram(pointers_may_alias=True))
     rows = [field.load(Place(f"r{1 + i}"), limbs) for i, limbs in enumerate(operands)]
     field.store(Place("r0"), formula(field, *rows))
-    return VectorFunction(f"cb_f25519_{name}", contract).add(field.program, CALLER_SAVED)
+    return VectorFunction(f"cb_f25519_{name}", contract).add(field.program, registers=CALLER_SAVED)
 
 
 def _times_a24() -> VectorFunction:
@@ -43,8 +43,8 @@ def _times_a24() -> VectorFunction:
     factor = field.program.broadcast("r2", exactly(A24), 2)
     field.store(Place("r0"), field.scaled(field.load(Place("r1"), DIFFERENCE), factor))
     function = VectorFunction("cb_f25519_mul_a24", f"r = {A24} a")
-    function.lines(f"movw        r2, #{A24 % 2**16}", f"movt        r2, #{A24 >> 16}")
-    return function.add(field.program, CALLER_SAVED)
+    function.add(f"movw        r2, #{A24 % 2**16}", f"movt        r2, #{A24 >> 16}")
+    return function.add(field.program, registers=CALLER_SAVED)
 
 
 def _repeated_squaring() -> VectorFunction:

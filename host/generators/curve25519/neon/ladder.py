@@ -121,21 +121,16 @@ def _step_downwards() -> VectorProgram:
     return program
 
 
-def _downwards() -> str:
-    function = VectorFunction(
-        "cb_x25519_ladder_downwards",
-        "See ladder.c. r5 is the number of a bit, and r6 the one above it as a mask.",
-        R_Z.offset,
-        cursors=("r12", "lr", "r7"),
-    )
+def _downwards() -> VectorFunction:
     field = _start((OTHER_X, OTHER_Z))
     field.store(U, field.load(Place("r2"), DIFFERENCE), DIFFERENCE)
     field.program.comment("infinity, at the same scale")
     zero = Row(*(field.program.constant(0, count) for count in (2, 4, 4)))
     _keep(field, field.load(POINT + ELEMENT_BYTES), zero)
-    function.lines(f"mov         {POINT.base}, r0")
-    function.add(field.program)
-    function.lines(
+    contract = "See ladder.c. r5 is the number of a bit, and r6 the one above it as a mask."
+    return VectorFunction("cb_x25519_ladder_downwards", contract, R_Z.offset).add(
+        f"mov         {POINT.base}, r0",
+        field.program,
         f"movw        r4, #{A24 % 2**16}",
         f"movt        r4, #{A24 >> 16}",
         f"mov         r5, #{STEPS - 1}",
@@ -147,11 +142,12 @@ def _downwards() -> str:
         "sbfx        r0, r0, #0, #1",
         "eor         r3, r0, r6",
         "mov         r6, r0",
+        _step_downwards(),
+        "subs        r5, r5, #1",
+        "bge         1b",
+        _finish(),
+        cursors=("r12", "lr", "r7"),
     )
-    function.add(_step_downwards())
-    function.lines("subs        r5, r5, #1", "bge         1b")
-    function.add(_finish())
-    return str(function)
 
 
 def addition_upwards() -> VectorProgram:

@@ -113,9 +113,8 @@ def _finish() -> ScalarProgram:
 
 def _ladder(by_logic: bool) -> ScalarFunction:
     use_mask = f"str.w   r1, [sp, #{MASK.offset}]" if by_logic else "uadd8   r1, r1, r1"
-    function = ScalarFunction("cb_x25519_ladder", _CONTRACT, local_bytes=MASK.offset + 4)
-    function.add(_start())
-    function.lines(
+    return ScalarFunction("cb_x25519_ladder", _CONTRACT, local_bytes=MASK.offset + 4).add(
+        _start(),
         f"add.w   r0, sp, #{Z.offset}",
         "add.w   r2, r1, #32",
         "bl      cb_f25519_mul",
@@ -124,11 +123,9 @@ def _ladder(by_logic: bool) -> ScalarFunction:
         use_mask,
         "b.w     2f",
         "1:",
-    )
-    function.add(_differential_addition())
-    function.lines("2:")
-    function.add(_doubling(by_logic))
-    function.lines(
+        _differential_addition(),
+        "2:",
+        _doubling(by_logic),
         f"ldr.w   r0, [sp, #{COUNTER.offset}]",
         "sub.w   r0, r0, #1",
         "ubfx    r1, r0, #5, #3",
@@ -142,8 +139,8 @@ def _ladder(by_logic: bool) -> ScalarFunction:
         "@ Bits 2, 1 and 0 are clear, so the last two steps need no sum.",
         "cmp.w   r0, #0",
         "bge.w   2b",
+        _finish(),
     )
-    return function.add(_finish())
 
 
 def source() -> str:

@@ -1,6 +1,6 @@
 """The functions of the back end, file by file."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable
 
 from generators.arith.routines import Routine, repeated_squaring
 from generators.asm.instruction import FRAME, Place
@@ -32,7 +32,7 @@ def _if(condition: str, then: Iterable[object], otherwise: Iterable[object] = ()
 def _leaf(name: str, contract: str, program: VectorProgram) -> VectorFunction:
     """It saves no register, but for d8 where nine scalars must lie in d0 to d15."""
     registers = [*CALLER_SAVED, 8] if name == "cb_fp2_mul" else CALLER_SAVED
-    return VectorFunction(name, contract).add(program, registers)
+    return VectorFunction(name, contract).add(program, registers=registers)
 
 
 def _carried(
@@ -55,10 +55,7 @@ def _conversions() -> list[VectorFunction]:
 
 
 def _wrapper(name: str, contract: str) -> VectorFunction:
-    function = VectorFunction(name, contract)
-    function.changes(CALLEE_SAVED)
-    function.lines(f"bl      {name}_unsaved")
-    return function
+    return VectorFunction(name, contract).changes(CALLEE_SAVED).add(f"bl      {name}_unsaved")
 
 
 def field_source() -> str:
@@ -99,12 +96,8 @@ def _vector_base_field() -> list[VectorFunction]:
     step.leave(0, step.square(step.enter(0)))
     _store_real(end, end.enter(0))
     power = VectorFunction("cb_fp_sqr_times", "r = a^(2^count), for count >= 1")
-    power.add(start.p, CALLER_SAVED)
-    power.lines("1:")
-    power.add(step.p, CALLER_SAVED)
-    power.lines("subs    r2, r2, #1", "bne     1b")
-    power.add(end.p, CALLER_SAVED)
-    return [product, power]
+    loop = "1:", step.p, "subs    r2, r2, #1", "bne     1b"
+    return [product, power.add(start.p, *loop, end.p, registers=CALLER_SAVED)]
 
 
 def base_field_source() -> str:
@@ -119,35 +112,26 @@ def _selector(entries: int) -> VectorFunction:
     for index, row in enumerate(vector_formulas.select(f, _ELEMENTS[1], entries, "r2", "r3")):
         f.store(_ELEMENTS[0] + ELEMENT_BYTES * index, row)
     contract = f"r = +-table[index], reading all {entries} entries"
-    function = VectorFunction(f"cb_fourq_select_of_{entries}", contract, cursors=("r12", "lr"))
-    return function.add(f.p, CALLER_SAVED)
+    function = VectorFunction(f"cb_fourq_select_of_{entries}", contract)
+    return function.add(f.p, cursors=("r12", "lr"), registers=CALLER_SAVED)
 
 
 def select_source() -> str:
     return _source("Table scans.", *map(_selector, (1, 8, 16)))
 
 
-def _formula(name: str, contract: str, formula: Callable[[Elements], None]) -> VectorFunction:
-    formula(f := Elements(VectorProgram()))
-    return VectorFunction(name, contract, cursors=("r12", "r3", "r2")).add(f.p, tries=_TRIES)
-
-
 def point_source() -> str:
     point, entry, _ = _ELEMENTS
-    f = Elements(VectorProgram())
-    vector_formulas.double(f, point)
-    double = VectorFunction("cb_fourq_double", "p = [2^count] p", cursors=("r12", "r3", "r2"))
-    double.lines("1:")
-    double.add(f.p, tries=_TRIES)
-    double.lines("subs    r1, r1, #1", "bne     1b")
+    double, add, projective = (Elements(VectorProgram()) for _ in range(3))
+    vector_formulas.double(double, point)
+    vector_formulas.add(add, point, entry)
+    vector_formulas.add(projective, point, entry, projective=True)
+    loop = "1:", double.p, "subs    r1, r1, #1", "bne     1b"
+    options = {"cursors": ("r12", "r3", "r2"), "tries": _TRIES}
     functions = [
-        double,
-        _formula("cb_fourq_add", "p = p + q", lambda f: vector_formulas.add(f, point, entry)),
-        _formula(
-            "cb_fourq_add_projective",
-            "p = p + q",
-            lambda f: vector_formulas.add(f, point, entry, projective=True),
-        ),
+        VectorFunction("cb_fourq_double", "p = [2^count] p").add(*loop, **options),
+        VectorFunction("cb_fourq_add", "p = p + q").add(add.p, **options),
+        VectorFunction("cb_fourq_add_projective", "p = p + q").add(projective.p, **options),
     ]
     return _source("Whole point formulas.", _if("CB_FOURQ_WHOLE_FORMULAS", functions))
 
@@ -155,35 +139,26 @@ def point_source() -> str:
 def _double_and_add() -> VectorFunction:
     f, entry = Elements(VectorProgram()), FRAME + core_scan.FRAME_BYTES
     vector_formulas.double_and_add(f, _ELEMENTS[0], entry)
-    function = VectorFunction(
-        "cb_fourq_double_and_add",
-        "p = [2] p +- table[index], reading all 8 entries",
-        entry.offset + 3 * ELEMENT_BYTES,
-        cursors=("r12", "r1"),
-    )
-    function.lines("mov     r3, r2", "mov     r2, r1")
-    function.add(f.p, tries=_TRIES, beside=core_scan.scan(8, entry, paired=True), core_first=True)
-    return function
+    scan = core_scan.scan(8, entry, paired=True)
+    contract = "p = [2] p +- table[index], reading all 8 entries"
+    function = VectorFunction("cb_fourq_double_and_add", contract, entry.offset + 3 * ELEMENT_BYTES)
+    function.add("mov     r3, r2", "mov     r2, r1")
+    return function.add(f.p, cursors=("r12", "r1"), tries=_TRIES, beside=scan, core_first=True)
 
 
-def _add_and_select(sizes: Sequence[int]) -> Iterator[VectorFunction]:
-    point, entry, _ = _ELEMENTS
-    for entries in sizes:
-        f = Elements(VectorProgram())
-        vector_formulas.add(f, point, entry)
-        function = VectorFunction(
-            f"cb_fourq_add_and_select_of_{entries}",
-            f"p = p + q, and then q = +-table[index], reading all {entries} entries",
-            core_scan.FRAME_BYTES,
-            cursors=("r12",),
-        )
-        function.add(f.p, tries=_TRIES, beside=core_scan.scan(entries, entry, paired=False))
-        yield function
+def _add_and_select(entries: int) -> VectorFunction:
+    f, (point, entry, _) = Elements(VectorProgram()), _ELEMENTS
+    vector_formulas.add(f, point, entry)
+    scan = core_scan.scan(entries, entry, paired=False)
+    name = f"cb_fourq_add_and_select_of_{entries}"
+    contract = f"p = p + q, and then q = +-table[index], reading all {entries} entries"
+    function = VectorFunction(name, contract, core_scan.FRAME_BYTES)
+    return function.add(f.p, cursors=("r12",), tries=_TRIES, beside=scan)
 
 
 def scanning_source() -> str:
     summary = "Point formulas on NEON, while the core scans a table."
-    functions = [_double_and_add(), *_add_and_select((8, 16))]
+    functions = [_double_and_add(), _add_and_select(8), _add_and_select(16)]
     return _source(summary, _if("CB_FOURQ_CORE_SCANS", functions))
 
 

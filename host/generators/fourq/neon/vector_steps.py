@@ -20,7 +20,7 @@ from generators.fourq.neon.vector_field import (
     Limits,
     Row,
 )
-from generators.isa import neon32, thumb2
+from generators.isa.neon32 import ALL_SAVED
 
 _R, _A, _B, _C, _D, _S, _T = (Place(f"r{n}", 0, 16) for n in (0, 1, 2, 4, 5, 6, 7))
 
@@ -155,26 +155,25 @@ def formula(name: str, contract: str, calls: Sequence[Call], *, repeated: bool) 
     """The arguments wait above the temporaries, as the fused routines take every register."""
     check(calls)
     first = ELEMENT_BYTES * len(_TEMPORARIES)
-    function = VectorFunction(name, contract, first + 8)
-    function.changes([*thumb2.CALLEE_SAVED, *neon32.CALLEE_SAVED])
-    function.lines(f"strd    r0, r1, [sp, #{first}]", *["1:"] * repeated)
+    function = VectorFunction(name, contract, first + 8).changes(ALL_SAVED)
+    function.add(f"strd    r0, r1, [sp, #{first}]", *["1:"] * repeated)
     address = {
         element: f"{base}, #{ELEMENT_BYTES * index}"
         for base, elements in (("r12", _POINT), ("r3", _ENTRY), ("sp", _TEMPORARIES))
         for index, element in enumerate(elements)
     }
     for call in calls:
-        function.lines(f"ldrd    r12, r3, [sp, #{first}]")
+        function.add(f"ldrd    r12, r3, [sp, #{first}]")
         for places, names in (((_R, _A, _B), call.main), ((_C, _D, _S, _T), call.operands)):
             for place, element in zip(places, names.split(), strict=False):
-                function.lines(f"add {place.base}, {address[element]:12}@ {element}")
+                function.add(f"add {place.base}, {address[element]:12}@ {element}")
         alone = f"bl      cb_fp2_{call.kind}_unsaved"
         if call.side:
-            function.lines("#if CB_FOURQ_MIX_ARM_NEON", f"bl      cb_fp2_{call.kind}_{call.side}")
-            function.lines("#else", f"bl      cb_fp2_{call.side}_uncarried", alone, "#endif")
+            function.add("#if CB_FOURQ_MIX_ARM_NEON", f"bl      cb_fp2_{call.kind}_{call.side}")
+            function.add("#else", f"bl      cb_fp2_{call.side}_uncarried", alone, "#endif")
         else:
-            function.lines(alone)
+            function.add(alone)
     if repeated:
         count = f"r0, [sp, #{first + 4}]"
-        function.lines(f"ldr     {count}", "subs    r0, r0, #1", f"str     {count}", "bne     1b")
+        function.add(f"ldr     {count}", "subs    r0, r0, #1", f"str     {count}", "bne     1b")
     return function

@@ -8,8 +8,9 @@ from dataclasses import dataclass
 
 from generators.arith.prime_field import Element
 from generators.asm.instruction import FRAME, Place, Word
-from generators.compile.scalar.function import ScalarFunction
+from generators.compile.scalar.function import ScalarFunction, count_down
 from generators.compile.scalar.program import ScalarProgram, store, words_at
+from generators.isa.thumb2 import REGISTERS
 from generators.nist.fields import NistField
 
 EFFORT = 60  # of the scheduler, on code that is long or seldom run
@@ -108,16 +109,14 @@ class Formula:
     def compile(self, name: str, contract: str) -> ScalarFunction:
         function = ScalarFunction(name, contract, self._frame_bytes)
         if self._repeated:
-            function.add(self._entry)
-            function.lines("1:")
+            function.add(self._entry, "1:")
         for program, comment, callee in self._calls:
-            function.add(program, effort=EFFORT)
-            function.lines(*[f"@ {comment}"] * bool(comment))
-            function.call_unsaved(callee)
+            call = [*[f"@ {comment}"] * bool(comment), f"bl      {callee}"]
+            function.add(program, *call, effort=EFFORT).changes(REGISTERS)
         if self._field.program.steps:
             function.add(self._field.program, effort=EFFORT)
         if self._repeated:
-            function.count_down(FRAME + 4 * (len(self._arguments) - 1))
+            function.add(*count_down(FRAME + 4 * (len(self._arguments) - 1)))
         return function
 
     def _made(self, element: Element) -> Value:
