@@ -1,1 +1,1 @@
-"""Arithmetic that several curves share, as steps of scalar programs."""
+"""Arithmetic that several curves share, as steps of programs."""

@@ -17,16 +17,13 @@ from copy import copy
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from generators.asm.instruction import Place
+from generators.arith.rows import Limits, Row, Rows, row_of
 from generators.compile.vector.bounds import Range
-from generators.compile.vector.program import VectorProgram
 from generators.compile.vector.vectors import Vector, join
 
 ELEMENT_BYTES = 40
 WIDTHS = (26, 25) * 5
 WEIGHTS = tuple(sum(WIDTHS[:limb]) for limb in range(10))
-
-Limbs = Sequence[Range]
 
 # The ranges that neon/backend.h states.
 CARRIED = tuple(Range(-(2**12), 2**width + 2**12) for width in WIDTHS)
@@ -35,23 +32,7 @@ SUM = tuple(limb + limb for limb in CARRIED)
 SUM_OR_DIFFERENCE = tuple(a | b for a, b in zip(SUM, DIFFERENCE, strict=True))
 
 # Registers for two rows that stay there from one program to the next.
-KEPT = (("d0", "q1", "q2"), ("d1", "q3", "q4"))
-
-
-class Row(NamedTuple):
-    """Five d registers. Coefficient 0 stands apart, as no product needs 19 times it."""
-
-    first: Vector
-    second_and_third: Vector
-    fourth_and_fifth: Vector
-
-    @classmethod
-    def of(cls, halves: Sequence[Vector]) -> "Row":
-        return cls(halves[0], join(*halves[1:3]), join(*halves[3:5]))
-
-    @property
-    def halves(self) -> list[Vector]:
-        return [half for part in self for half in part.split()]
+_KEPT = (("d0", "q1", "q2"), ("d1", "q3", "q4"))
 
 
 class Pair(NamedTuple):
@@ -59,13 +40,9 @@ class Pair(NamedTuple):
     odd: Row
 
 
-def each(operation: Callable[..., Vector], *rows: Row) -> Row:
-    return Row(*map(operation, *rows))
-
-
-def _parts(limbs: Limbs) -> list[tuple[int, Limbs]]:
-    """The offset in memory and the ranges of each part of a single element."""
-    return [(0, limbs[:2]), (8, limbs[2:6]), (24, limbs[6:])]
+def everywhere(q: Vector) -> Row:
+    """A row of a value whose halves are equal."""
+    return row_of([q.low, q, q])
 
 
 class _Multiples:
@@ -73,7 +50,7 @@ class _Multiples:
 
     def __init__(self, field: "Field", row: Row) -> None:
         self._field = field
-        self._made = {(part, 1): vector for part, vector in enumerate(row)}
+        self._made = {(part, 1): vector for part, vector in enumerate(field.parts(row))}
 
     def __call__(self, index: int, factor: int = 1) -> Vector:
         return self._part((index + 1) // 2, factor).split()[index > 0 and index % 2 == 0]
@@ -98,47 +75,28 @@ class _Multiples:
         return self._made[part, factor]
 
 
-class Field:
-    def __init__(self, program: VectorProgram) -> None:
-        self.program = program
+class Field(Rows):
+    # Coefficient 0 stands apart, as no product needs 19 times it.
+    groups, usual = (slice(0, 1), slice(1, 3), slice(3, 5)), CARRIED
 
     # ---- Moving and adding ----
 
-    def load(self, place: Place, limbs: Limbs = CARRIED) -> Row:
-        return Row(*(self.program.load(place + at, ranges) for at, ranges in _parts(limbs)))
+    def kept(self, limits: Sequence[Limits] = (CARRIED, CARRIED)) -> list[Row]:
+        return [*map(self.argument, _KEPT, limits)]
 
-    def store(self, place: Place, a: Row, limbs: Limbs = CARRIED) -> None:
-        for part, (at, ranges) in zip(a, _parts(limbs), strict=True):
-            self.program.store(place + at, part, ranges)
-
-    def argument(self, registers: Sequence[str], limbs: Limbs = CARRIED) -> Row:
-        return Row(*map(self.program.argument, registers, (each for _, each in _parts(limbs))))
-
-    def result(self, registers: Sequence[str], a: Row, limbs: Limbs = CARRIED) -> None:
-        for register, part, (_, ranges) in zip(registers, a, _parts(limbs), strict=True):
-            self.program.result(register, part, ranges)
+    def keep(self, rows: Sequence[Row], limits: Sequence[Limits] = (CARRIED, CARRIED)) -> None:
+        for each in zip(_KEPT, rows, limits, strict=True):
+            self.result(*each)
 
     def chosen(self, old: Row, new: Row, mask: Vector) -> Row:
         """`new` where the mask is -1."""
-        return each(self.program.bit, old, new, Row(mask.low, mask, mask))
+        return self.each(self.program.bit, old, new, everywhere(mask))
 
     def pair(self, a: Row, b: Row) -> Pair:
-        return Pair(*self._transposed(a, b))
+        return Pair(*self.transpose(a, b))
 
-    def unpair(self, pair: Pair) -> tuple[Row, Row]:
-        return self._transposed(*pair)
-
-    def add(self, a: Row, b: Row) -> Row:
-        return each(self.program.add, a, b)
-
-    def sub(self, a: Row, b: Row) -> Row:
-        return each(self.program.sub, a, b)
-
-    def butterfly(self, a: Row, b: Row) -> tuple[Row, Row]:
-        return self.add(a, b), self.sub(a, b)
-
-    def neg(self, a: Row) -> Row:
-        return each(self.program.neg, a)
+    def unpair(self, pair: Sequence[Row]) -> tuple[Row, Row]:
+        return self.transpose(*pair)
 
     @cached_property
     def masks(self) -> Vector:
@@ -154,7 +112,7 @@ class Field:
         """A sum less this is no larger than a difference."""
         program, masks = self.program, self.masks
         eighteen = program.shr(program.constant(18, 2).view(64), 32).view(32)
-        return Row(program.sub(masks.low, eighteen), masks, masks)
+        return row_of([program.sub(masks.low, eighteen), masks, masks])
 
     def times_19(self, a: Vector) -> Vector:
         """A cycle quicker than vmul, and it takes 64-bit lanes."""
@@ -166,22 +124,18 @@ class Field:
         program, masks = self.program, self.masks
         counts = program.trn(*(program.constant(-width) for width in WIDTHS[:2]))[0]
         carries = []
-        for part, count in zip(a, (counts.low, counts, counts), strict=True):
+        for part, count in zip(self.parts(a), (counts.low, counts, counts), strict=True):
             lanes = [lane >> width for lane, width in zip(part.lanes, WIDTHS, strict=False)]
             carries += program.emit("vshl.s32", lanes, [part, count]).split()
         below = [self.times_19(carries[4]), *carries[:4]]
         moved = [program.ext(low, high, 1) for low, high in zip(below, carries, strict=True)]
-        return self.add(each(program.and_, a, Row(masks.low, masks, masks)), Row.of(moved))
-
-    def _transposed(self, a: Row, b: Row) -> tuple[Row, Row]:
-        first, second = zip(*map(self.program.trn, a, b), strict=True)
-        return Row(*first), Row(*second)
+        return self.add(self.each(program.and_, a, everywhere(masks)), moved)
 
     # ---- Products. The first factor is at most a difference; the second may be larger. ----
 
     def mul(self, a: Row, b: Row) -> Row:
         """a times b is (e e', o o'), and a times b with its lanes exchanged is (e o', o e')."""
-        multiples, exchanged = _Multiples(self, a), each(self.program.rev, b)
+        multiples, exchanged = _Multiples(self, a), self.each(self.program.rev, b)
         return self._carried_single(
             lambda k: self._column(k, multiples, b), lambda k: self._column(k, multiples, exchanged)
         )
@@ -189,7 +143,7 @@ class Field:
     def sqr(self, a: Row) -> Row:
         """As mul, but a product of two different coefficients is taken once and doubled."""
         program, multiples = self.program, _Multiples(self, a)
-        exchanged = _Multiples(self, each(program.rev, a))
+        exchanged = _Multiples(self, self.each(program.rev, a))
 
         def column(k: int, others: _Multiples) -> Vector:
             terms = [(i, (k - i) % 5) for i in range(5) if i <= (k - i) % 5]
@@ -201,7 +155,7 @@ class Field:
 
     def scaled(self, a: Row, factor: Vector) -> Row:
         """For a factor that is the same in both lanes."""
-        products = [self.program.mull(half, factor) for half in a.halves]
+        products = [self.program.mull(half, factor) for half in a]
         return self._narrowed_single(self._chain(lambda i: products[i // 2].split()[i % 2]))
 
     def mul_pair(self, a: Pair, b: Pair) -> Pair:
@@ -237,7 +191,7 @@ class Field:
 
     def _column(self, k: int, a: _Multiples, b: Row, total: Vector | None = None) -> Vector:
         """Coefficient k of a b mod u^5 - 19."""
-        terms = ((a(i, 19 if i > k else 1), b.halves[k - i]) for i in range(5))
+        terms = ((a(i, 19 if i > k else 1), b[k - i]) for i in range(5))
         return self.program.dot(terms, total)
 
     # ---- Carries ----
@@ -260,11 +214,10 @@ class Field:
         for total in chain:
             low.append(program.narrow(total, wrap=True))
         eighth = program.addw(program.shr(total, 25), program.low_bits(low[0], 26))
-        even = Row.of([*low[2::2], program.narrow(eighth, wrap=True)])
-        odd = each(lambda part: program.low_bits(part, 25), Row.of([*low[3::2], low[1]]))
-        *others, ninth = odd.halves
+        even = [*low[2::2], program.narrow(eighth, wrap=True)]
+        *odd, ninth = self.each(lambda part: program.low_bits(part, 25), [*low[3::2], low[1]])
         ninth = program.sra(ninth, program.narrow(eighth, 16), 10)
-        return Pair(each(lambda part: program.low_bits(part, 26), even), Row.of([*others, ninth]))
+        return Pair(self.each(lambda part: program.low_bits(part, 26), even), [*odd, ninth])
 
     def _carried_single(
         self, alike: Callable[[int], Vector], crossed: Callable[[int], Vector]
@@ -294,4 +247,4 @@ class Field:
         top = program.narrow(join(program.and_(eighth, mask_26), ninth))
         masks = self.masks
         first, last = (program.and_(half, masks.low) for half in (low[0], low[3]))
-        return Row(first, program.and_(join(*low[1:3]), masks), join(last, top))
+        return row_of([first, program.and_(join(*low[1:3]), masks), last, top])

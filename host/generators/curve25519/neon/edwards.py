@@ -13,7 +13,6 @@ from generators.curve25519.neon.arithmetic import (
     CARRIED,
     DIFFERENCE,
     ELEMENT_BYTES,
-    KEPT,
     SUM,
     SUM_OR_DIFFERENCE,
     Field,
@@ -35,17 +34,8 @@ POINTER, COUNT, DOUBLING_BYTES = (Z_WORDS + 32 + 4 * index for index in range(3)
 # The addition's.
 T, OLD_Z, C, ADDITION_BYTES = range(0, 4 * ELEMENT_BYTES, ELEMENT_BYTES)
 
-_PAIR_RANGES = [[limb for limb in CARRIED[odd::2] for _ in range(2)] for odd in range(2)]
+_PAIR_RANGES = CARRIED[::2], CARRIED[1::2]
 _E_RANGES = [square - total for square, total in zip(CARRIED, SUM, strict=True)]
-
-
-def _kept(field: Field) -> Pair:
-    return Pair(*map(field.argument, KEPT, _PAIR_RANGES))
-
-
-def _keep(field: Field, pair: Pair) -> None:
-    for arguments in zip(KEPT, pair, _PAIR_RANGES, strict=True):
-        field.result(*arguments)
 
 
 def _store_x_and_y(field: Field, pair: Pair) -> None:
@@ -55,7 +45,7 @@ def _store_x_and_y(field: Field, pair: Pair) -> None:
 
 def _before_doubling() -> Block:
     field, words = Field(VectorProgram()), Words(ScalarProgram())
-    _keep(field, field.pair(field.load(POINT + X), field.load(POINT + Y)))
+    field.keep(field.pair(field.load(POINT + X), field.load(POINT + Y)), _PAIR_RANGES)
     words.store(FRAME + Z_WORDS, words.from_limbs(words.program.pointer(0) + Z, CARRIED))
     return woven(field.program, words.program, DOUBLING_BYTES, registers=13)
 
@@ -63,7 +53,7 @@ def _before_doubling() -> Block:
 def doubling() -> Block:
     """X and Y stay in registers, and Z in words. Leaves the count that remains in r0."""
     field, words = Field(VectorProgram()), WordsOnStack(ScalarProgram())
-    vector, core, point = field.program, words.program, _kept(field)
+    vector, core, point = field.program, words.program, Pair(*field.kept(_PAIR_RANGES))
 
     vector.comment("G = X^2 - Y^2, H = X^2 + Y^2")
     h, g = field.butterfly(*field.unpair(field.sqr_pair(point)))
@@ -76,7 +66,7 @@ def doubling() -> Block:
     field.store(FRAME + LAST_E, e, _E_RANGES)
     vector.comment("X = F E, Y = G H")
     f_and_g = field.pair(field.load(FRAME + F), field.load(FRAME + G, DIFFERENCE))
-    _keep(field, field.mul_pair(f_and_g, field.pair(e, h)))
+    field.keep(field.mul_pair(f_and_g, field.pair(e, h)), _PAIR_RANGES)
 
     core.comment("F = G + 2 Z^2")
     zz = words.sqr(words.at(FRAME + Z_WORDS))
@@ -93,7 +83,7 @@ def doubling() -> Block:
 
 def _after_doubling() -> Block:
     field, words = Field(VectorProgram()), Words(ScalarProgram())
-    _store_x_and_y(field, _kept(field))
+    _store_x_and_y(field, Pair(*field.kept(_PAIR_RANGES)))
     field.store(POINT + E, field.shortened(field.load(FRAME + LAST_E, _E_RANGES)))
     field.store(POINT + H, field.load(FRAME + LAST_H, SUM), SUM)
     z = words.at(FRAME + Z_WORDS, words.folded_bound(38))  # it is a product

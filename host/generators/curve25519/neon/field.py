@@ -3,19 +3,14 @@
 from collections.abc import Callable
 
 from generators.arith.prime_field import Element
+from generators.arith.rows import Limits, Row
 from generators.asm.instruction import FRAME, Place, Word
 from generators.compile.scalar.program import ScalarProgram
 from generators.compile.vector.bounds import exactly
 from generators.compile.vector.function import VectorFunction
 from generators.compile.vector.program import VectorProgram
 from generators.compile.weave import function_of, woven
-from generators.curve25519.neon.arithmetic import (
-    DIFFERENCE,
-    SUM_OR_DIFFERENCE,
-    Field,
-    Limbs,
-    Row,
-)
+from generators.curve25519.neon.arithmetic import DIFFERENCE, SUM_OR_DIFFERENCE, Field
 from generators.curve25519.neon.words import WordsOnStack
 from generators.curve25519.umaal.field import A24
 from generators.isa.neon32 import CALLER_SAVED, PREAMBLE
@@ -30,7 +25,7 @@ _HEADER = """/*
 
 
 def _routine(
-    name: str, contract: str, formula: Callable[..., Row], *operands: Limbs
+    name: str, contract: str, formula: Callable[..., Row], *operands: Limits
 ) -> VectorFunction:
     field = Field(VectorProgram(pointers_may_alias=True))
     rows = [field.load(Place(f"r{1 + i}"), limbs) for i, limbs in enumerate(operands)]

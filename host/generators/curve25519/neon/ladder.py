@@ -18,6 +18,7 @@ so z comes out as 0.
 from collections.abc import Sequence
 
 from generators.arith.prime_field import Element
+from generators.arith.rows import Row, row_of
 from generators.asm.function import Block
 from generators.asm.instruction import FRAME, Place, Word
 from generators.compile.scalar.program import ScalarProgram
@@ -29,11 +30,9 @@ from generators.curve25519.neon.arithmetic import (
     CARRIED,
     DIFFERENCE,
     ELEMENT_BYTES,
-    KEPT,
     WIDTHS,
     Field,
-    Row,
-    each,
+    everywhere,
 )
 from generators.curve25519.neon.field import DIRECTORY
 from generators.curve25519.neon.words import Words, WordsOnStack
@@ -56,18 +55,9 @@ R_DIFFERENCE = range(1, 9)  # the core registers that hold x - z
 _PRIME_LIMBS = [exactly(2**width - 1 - 18 * (limb == 0)) for limb, width in enumerate(WIDTHS)]
 
 
-def _kept(field: Field) -> list[Row]:
-    return [field.argument(registers) for registers in KEPT]
-
-
-def _keep(field: Field, *point: Row) -> None:
-    for registers, row in zip(KEPT, point, strict=True):
-        field.result(registers, row)
-
-
 def _centred(field: Field, total: Row) -> Row:
-    first, middle, _ = field.load(PRIME, _PRIME_LIMBS)
-    return field.sub(total, Row(first, middle, middle))
+    first, middle, _ = field.parts(field.load(PRIME, _PRIME_LIMBS))
+    return field.sub(total, row_of([first, middle, middle]))
 
 
 def _cross_products(field: Field, a: Row, b: Row, c: Row, d: Row) -> tuple[Row, Row]:
@@ -92,7 +82,7 @@ def _start(*places: Sequence[Place]) -> Field:
 
 def _finish() -> VectorProgram:
     field = Field(VectorProgram())
-    for index, coordinate in enumerate(_kept(field)):
+    for index, coordinate in enumerate(field.kept()):
         field.store(POINT + ELEMENT_BYTES * index, coordinate)
     return field.program
 
@@ -102,7 +92,7 @@ def _step_downwards() -> VectorProgram:
     double. r3 is set if that is the other one, and r4 holds a24."""
     program = VectorProgram()
     field = Field(program)
-    a, b = field.butterfly(*_kept(field))
+    a, b = field.butterfly(*field.kept())
     c, d = field.butterfly(field.load(OTHER_X), field.load(OTHER_Z))
     swap = program.broadcast("r3", MASK)
     doubled = _centred(field, field.chosen(a, c, swap)), field.chosen(b, d, swap)
@@ -117,7 +107,7 @@ def _step_downwards() -> VectorProgram:
     e = field.sub(aa, bb)
     factor = field.add(bb, field.scaled(e, program.broadcast("r4", exactly(A24), 2)))
     program.comment("x = A^2 B^2, z = E times that")
-    _keep(field, *field.unpair(field.mul_pair(field.pair(aa, e), field.pair(bb, factor))))
+    field.keep(field.unpair(field.mul_pair(field.pair(aa, e), field.pair(bb, factor))))
     return program
 
 
@@ -125,8 +115,8 @@ def _downwards() -> VectorFunction:
     field = _start((OTHER_X, OTHER_Z))
     field.store(U, field.load(Place("r2"), DIFFERENCE), DIFFERENCE)
     field.program.comment("infinity, at the same scale")
-    zero = Row(*(field.program.constant(0, count) for count in (2, 4, 4)))
-    _keep(field, field.load(POINT + ELEMENT_BYTES), zero)
+    zero = row_of(field.program.constant(0, count) for count in (2, 4, 4))
+    field.keep([field.load(POINT + ELEMENT_BYTES), zero])
     contract = "See ladder.c. r5 is the number of a bit, and r6 the one above it as a mask."
     return VectorFunction("cb_x25519_ladder_downwards", contract, R_Z.offset).add(
         f"mov         {POINT.base}, r0",
@@ -157,19 +147,19 @@ def addition_upwards() -> VectorProgram:
     swap, fresh = (program.dup(masks[lane], 4) for lane in range(2))
     program.comment("swap the points if the bit has changed; take infinity and R until one is set")
     point, r = [], []
-    for kept, place, r_place in zip(_kept(field), (OTHER_X, OTHER_Z), (R_X, R_Z), strict=True):
+    for kept, place, r_place in zip(field.kept(), (OTHER_X, OTHER_Z), (R_X, R_Z), strict=True):
         other = field.load(place)
         r.append(field.load(r_place))
         point.append(field.chosen(kept, other, swap))
         field.store(place, field.chosen(field.chosen(other, kept, swap), r[-1], fresh))
-    cleared = each(program.bic, point[1], Row(fresh.low, fresh, fresh))
-    point[1] = each(lambda part, old: part.assume(*old.lanes), cleared, point[1])  # or zero
+    cleared = field.each(program.bic, point[1], everywhere(fresh))
+    point[1] = field.each(lambda part, old: part.assume(*old.lanes), cleared, point[1])  # or zero
 
     roots = _cross_products(field, *field.butterfly(*r), *field.butterfly(*point))
     squares = field.sqr_pair(field.pair(*roots))
     program.comment("times the other point's z and x")
     factors = field.pair(field.load(OTHER_Z), field.load(OTHER_X))
-    _keep(field, *field.unpair(field.mul_pair(squares, factors)))
+    field.keep(field.unpair(field.mul_pair(squares, factors)))
     return program
 
 
@@ -232,7 +222,7 @@ def _step_upwards() -> Block:
 
 def _upwards() -> VectorFunction:
     field = _start((OTHER_X, OTHER_Z), (R_X, R_Z))
-    _keep(field, *(field.load(POINT + at) for at in (0, ELEMENT_BYTES)))
+    field.keep([field.load(POINT + at) for at in (0, ELEMENT_BYTES)])
     return function_of(
         "cb_x25519_ladder_upwards",
         "See ladder.c.",

@@ -1,17 +1,18 @@
 """The integer unit's share of the `neon` back end: UMAAL on eight words, and limbs for NEON."""
 
 from generators.arith.prime_field import Element
+from generators.arith.rows import Limits
 from generators.asm.instruction import Place
 from generators.compile.scalar.program import words_at
 from generators.compile.vector.bounds import Range, exactly, require, signed, unsigned
 from generators.curve25519.field import F25519, F25519OnStack
-from generators.curve25519.neon.arithmetic import CARRIED, WEIGHTS, WIDTHS, Limbs
+from generators.curve25519.neon.arithmetic import CARRIED, WEIGHTS, WIDTHS
 
 _TOP_FLOOR = 4  # more than the other limbs can borrow
 
 
 class Words(F25519):
-    def from_limbs(self, place: Place, ranges: Limbs) -> Element:
+    def from_limbs(self, place: Place, ranges: Limits) -> Element:
         """Multiples of p come off the top limb first, and leave enough there to lend to the others.
         So the number is positive, and the last carry stays in that limb."""
         op, limbs = self.program.op, words_at(place, 10)
@@ -34,9 +35,9 @@ class Words(F25519):
                 words.append(op("orr", low, sums[-1], suffix=f"lsl #{shift}"))
         return Element(words, (top.high + 1 << WEIGHTS[9]) - 1)
 
-    def store_limbs(self, place: Place, element: Element, within: Limbs = CARRIED) -> None:
+    def store_limbs(self, place: Place, element: Element) -> None:
         op = self.program.op
-        require([Range(0, element.bound >> WEIGHTS[9])], within[9:], "the top limb")
+        require([Range(0, element.bound >> WEIGHTS[9])], CARRIED[9:], "the top limb")
         for limb, weight in enumerate(WEIGHTS):
             (index, shift), width = divmod(weight, 32), WIDTHS[limb] + (limb == 9)
             word = element.limbs[index]

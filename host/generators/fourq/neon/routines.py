@@ -3,13 +3,14 @@
 from collections.abc import Callable, Iterable
 
 from generators.arith.routines import Routine, repeated_squaring
+from generators.arith.rows import Row
 from generators.asm.instruction import FRAME, Place
 from generators.compile.vector.bounds import unsigned
 from generators.compile.vector.function import VectorFunction
 from generators.compile.vector.program import VectorProgram
 from generators.fourq.field import Fp
 from generators.fourq.neon import core_scan, vector_formulas, vector_steps
-from generators.fourq.neon.vector_field import ELEMENT_BYTES, Elements, Row
+from generators.fourq.neon.vector_field import ELEMENT_BYTES, Elements
 from generators.isa.neon32 import CALLEE_SAVED, CALLER_SAVED, PREAMBLE
 
 DIRECTORY = "firmware/crypto/fourq/neon"
@@ -40,17 +41,17 @@ def _carried(
 ) -> VectorFunction:
     f = Elements(VectorProgram(pointers_may_alias=True))
     f.store(_ELEMENTS[0], f.tighten(formula(f, *map(f.load, _ELEMENTS[1 : 1 + operands]))))
-    return _leaf(name, contract, f.p)
+    return _leaf(name, contract, f.program)
 
 
 def _conversions() -> list[VectorFunction]:
     into, out = Elements(VectorProgram()), Elements(VectorProgram())
     into.store(_ELEMENTS[0], into.load_stored(_WORDS[1]))
     for index, words in enumerate(out.pack(out.load(_ELEMENTS[1]))):
-        out.p.store(_WORDS[0] + 16 * index, words, [unsigned(32)] * 4)
+        out.program.store(_WORDS[0] + 16 * index, words, [unsigned(32)] * 4)
     return [
-        _leaf("cb_fp2_load", "r = a, from radix 2^32", into.p),
-        _leaf("cb_fp2_store", "r = a, as least residues in radix 2^32", out.p),
+        _leaf("cb_fp2_load", "r = a, from radix 2^32", into.program),
+        _leaf("cb_fp2_store", "r = a, as least residues in radix 2^32", out.program),
     ]
 
 
@@ -78,26 +79,27 @@ def field_source() -> str:
 
 
 def _load_real(f: Elements, place: Place) -> Row:
-    words = f.p.load(place, [unsigned(32)] * 4)
+    words = f.program.load(place, [unsigned(32)] * 4)
     return f.unpack(words, words)
 
 
 def _store_real(f: Elements, a: Row) -> None:
-    f.p.store(_WORDS[0], f.pack(a)[0], [unsigned(32)] * 4)
+    f.program.store(_WORDS[0], f.pack(a)[0], [unsigned(32)] * 4)
 
 
 def _vector_base_field() -> list[VectorFunction]:
     f = Elements(VectorProgram(pointers_may_alias=True), chains=2)
     _store_real(f, f.product(_load_real(f, _WORDS[1]), _load_real(f, _WORDS[2])))
-    product = _leaf("cb_fp_mul", "r = a b", f.p)
+    product = _leaf("cb_fp_mul", "r = a b", f.program)
 
     start, step, end = (Elements(VectorProgram(), chains=2) for _ in range(3))
-    start.leave(0, _load_real(start, _WORDS[1]))
-    step.leave(0, step.square(step.enter(0)))
-    _store_real(end, end.enter(0))
+    kept = "q0", "q1", "d4"
+    start.result(kept, _load_real(start, _WORDS[1]))
+    step.result(kept, step.square(step.argument(kept)))
+    _store_real(end, end.argument(kept))
     power = VectorFunction("cb_fp_sqr_times", "r = a^(2^count), for count >= 1")
-    loop = "1:", step.p, "subs    r2, r2, #1", "bne     1b"
-    return [product, power.add(start.p, *loop, end.p, registers=CALLER_SAVED)]
+    loop = "1:", step.program, "subs    r2, r2, #1", "bne     1b"
+    return [product, power.add(start.program, *loop, end.program, registers=CALLER_SAVED)]
 
 
 def base_field_source() -> str:
@@ -113,7 +115,7 @@ def _selector(entries: int) -> VectorFunction:
         f.store(_ELEMENTS[0] + ELEMENT_BYTES * index, row)
     contract = f"r = +-table[index], reading all {entries} entries"
     function = VectorFunction(f"cb_fourq_select_of_{entries}", contract)
-    return function.add(f.p, cursors=("r12", "lr"), registers=CALLER_SAVED)
+    return function.add(f.program, cursors=("r12", "lr"), registers=CALLER_SAVED)
 
 
 def select_source() -> str:
@@ -126,12 +128,12 @@ def point_source() -> str:
     vector_formulas.double(double, point)
     vector_formulas.add(add, point, entry)
     vector_formulas.add(projective, point, entry, projective=True)
-    loop = "1:", double.p, "subs    r1, r1, #1", "bne     1b"
+    loop = "1:", double.program, "subs    r1, r1, #1", "bne     1b"
     options = {"cursors": ("r12", "r3", "r2"), "tries": _TRIES}
     functions = [
         VectorFunction("cb_fourq_double", "p = [2^count] p").add(*loop, **options),
-        VectorFunction("cb_fourq_add", "p = p + q").add(add.p, **options),
-        VectorFunction("cb_fourq_add_projective", "p = p + q").add(projective.p, **options),
+        VectorFunction("cb_fourq_add", "p = p + q").add(add.program, **options),
+        VectorFunction("cb_fourq_add_projective", "p = p + q").add(projective.program, **options),
     ]
     return _source("Whole point formulas.", _if("CB_FOURQ_WHOLE_FORMULAS", functions))
 
@@ -143,7 +145,9 @@ def _double_and_add() -> VectorFunction:
     contract = "p = [2] p +- table[index], reading all 8 entries"
     function = VectorFunction("cb_fourq_double_and_add", contract, entry.offset + 3 * ELEMENT_BYTES)
     function.add("mov     r3, r2", "mov     r2, r1")
-    return function.add(f.p, cursors=("r12", "r1"), tries=_TRIES, beside=scan, core_first=True)
+    return function.add(
+        f.program, cursors=("r12", "r1"), tries=_TRIES, beside=scan, core_first=True
+    )
 
 
 def _add_and_select(entries: int) -> VectorFunction:
@@ -153,7 +157,7 @@ def _add_and_select(entries: int) -> VectorFunction:
     name = f"cb_fourq_add_and_select_of_{entries}"
     contract = f"p = p + q, and then q = +-table[index], reading all {entries} entries"
     function = VectorFunction(name, contract, core_scan.FRAME_BYTES)
-    return function.add(f.p, cursors=("r12",), tries=_TRIES, beside=scan)
+    return function.add(f.program, cursors=("r12",), tries=_TRIES, beside=scan)
 
 
 def scanning_source() -> str:

@@ -5,20 +5,18 @@ An element of GF(p^2) is a row with its real part in the low lane. As 2^130 = 8,
 that lands past the top comes back in at the bottom, times 8. The program checks every bound.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 
+from generators.arith.rows import Row, Rows, row_of
 from generators.asm.instruction import Place
 from generators.compile.vector.bounds import Range, exactly, unsigned
 from generators.compile.vector.program import VectorProgram
 from generators.compile.vector.vectors import Scalar, Vector, join
 
-Row = Sequence[Vector]
 Factor = Sequence[Vector | Scalar]
-Limits = Sequence[Range]
 
 WIDTHS = (26, 26, 26, 26, 23)
 ELEMENT_BYTES = 48
-_GROUPS = (slice(0, 2), slice(2, 4), slice(4, 5))  # the limbs that share a register
 
 _ROOM = (26, 26, 26, 26, 24)  # a stored component may be as large as 2 p
 # What every public routine gives and takes: backend.h.
@@ -28,66 +26,24 @@ SQUARABLE = [limb + limb for limb in TIGHT]
 LOOSE = [Range(-3 * (2**bits + 2**14), 3 * (2**bits + 2**14)) for bits in _ROOM]
 
 
-def _limbs(parts: Iterable[Vector]) -> list[Vector]:
-    return [limb for part in parts for limb in part.split()]
-
-
-def _lanes(limits: Limits) -> list[Range]:
-    return [limb for limb in limits for _ in range(2)]
-
-
-def _register(first: int, limbs: slice) -> str:
-    number = first + limbs.start
-    return f"q{number // 2}" if limbs.stop - limbs.start == 2 else f"d{number}"
-
-
 def lane(row: Row, index: int) -> list[Scalar]:
     return [limb[index] for limb in row]
 
 
-class Rows:
+class Components(Rows):
     """Arithmetic in GF(p), on both lanes at once."""
 
+    groups, usual = (slice(0, 2), slice(2, 4), slice(4, 5)), TIGHT
+
     def __init__(self, program: VectorProgram, chains: int = 1) -> None:
-        self.p, self._chains = program, chains
-
-    def load(self, place: Place, limits: Limits = TIGHT) -> Row:
-        parts = [self.p.load(place + 8 * at.start, _lanes(limits[at])) for at in _GROUPS]
-        return _limbs(parts)
-
-    def store(self, place: Place, a: Row, limits: Limits = TIGHT) -> None:
-        for at in _GROUPS:
-            self.p.store(place + 8 * at.start, join(*a[at]), _lanes(limits[at]))
-
-    def enter(self, first: int, limits: Limits = TIGHT) -> Row:
-        """The row that is in five d registers on entry, from an even number on."""
-        parts = [self.p.argument(_register(first, at), _lanes(limits[at])) for at in _GROUPS]
-        return _limbs(parts)
-
-    def leave(self, first: int, a: Row, limits: Limits = TIGHT) -> None:
-        for at in _GROUPS:
-            self.p.result(_register(first, at), join(*a[at]), _lanes(limits[at]))
-
-    def each(self, operation: Callable[..., Vector], *rows: Row) -> Row:
-        parts = [operation(*(join(*row[at]) for row in rows)) for at in _GROUPS]
-        return _limbs(parts)
-
-    def add(self, a: Row, b: Row) -> Row:
-        return self.each(self.p.add, a, b)
-
-    def sub(self, a: Row, b: Row) -> Row:
-        return self.each(self.p.sub, a, b)
-
-    def transpose(self, a: Row, b: Row) -> tuple[Row, Row]:
-        """The low lanes of both, and the high lanes."""
-        pairs = [self.p.trn(join(*a[at]), join(*b[at])) for at in _GROUPS]
-        return _limbs(lows for lows, _ in pairs), _limbs(highs for _, highs in pairs)
+        super().__init__(program)
+        self._chains = chains
 
     def extended(self, a: Row) -> Row:
         """The row and then 8 times its upper limbs, so that index -j is limb 5 - j times 8."""
         if len(a) > len(WIDTHS):
             return a
-        return [*a, *_limbs(self.p.shl(part, 3) for part in (a[1], join(a[2], a[3]), a[4]))]
+        return [*a, *row_of(self.program.shl(part, 3) for part in (a[1], join(a[2], a[3]), a[4]))]
 
     def column(
         self, index: int, a: Factor, extended: Factor, total: Vector | None = None, sign: int = 1
@@ -99,7 +55,7 @@ class Rows:
             x, y = (y, x) if isinstance(x, Scalar) else (x, y)
             assert isinstance(x, Vector)
             terms.append((x, y))
-        return self.p.dot(terms, total, sign)
+        return self.program.dot(terms, total, sign)
 
     def reduce(self, column: Callable[[int], Vector]) -> Row:
         """Carries the 64-bit columns. Each is asked for as late as it can be."""
@@ -107,7 +63,7 @@ class Rows:
 
     def _one_chain(self, column: Callable[[int], Vector]) -> Row:
         """3, 4, 0, 1, 2, and into what is left of 3 and 4: the low 49 bits of c3 + 2^26 c4."""
-        p, c3, c4 = self.p, column(3), column(4)
+        p, c3, c4 = self.program, column(3), column(4)
         top = p.add(p.shl(c3, 15, wrap=True), p.shl(c4, 41, wrap=True), wrap=True)
         top = p.shr(top.as_unsigned(), 15)
         onward, limbs = p.sra(c4, c3, 26), []
@@ -119,7 +75,7 @@ class Rows:
 
     def _two_chains(self, column: Callable[[int], Vector]) -> Row:
         """0, 1, 2, 3, 4 beside 3, 4, 0, 1: more steps, but each chain fills the other's waits."""
-        p, c = self.p, {index: column(index) for index in (3, 0, 4, 1, 2)}
+        p, c = self.program, {index: column(index) for index in (3, 0, 4, 1, 2)}
         for turn, index in enumerate((3, 0, 4, 1, 2, 0, 3)):
             onward, spare = (index + 1) % 5, 64 - WIDTHS[index]
             c[onward] = p.sra(c[onward], c[index], WIDTHS[index])
@@ -129,13 +85,13 @@ class Rows:
         first = p.low_bits(p.narrow(c[0], wrap=True), 26)
         return [first, p.narrow(c[1]), *p.low_bits(join(low, high), 26).split(), p.narrow(c[4])]
 
-    def _masked(self, limbs: Row) -> list[Vector]:
+    def _masked(self, limbs: Row) -> Row:
         """The four lower limbs."""
-        return _limbs(self.p.low_bits(join(*limbs[at]), 26) for at in _GROUPS[:2])
+        return row_of(self.program.low_bits(join(*limbs[at]), 26) for at in self.groups[:2])
 
     def tighten(self, a: Row) -> Row:
         """One carry out of every limb at once."""
-        p = self.p
+        p = self.program
         kept = [*self._masked(self.each(p.copy, a)), p.and_(a[4], p.constant(2**23 - 1, 2))]
         return [p.sra(kept[i], a[i - 1], WIDTHS[i - 1]) for i in range(5)]
 
@@ -148,13 +104,15 @@ class Rows:
 
         def column(index: int) -> Vector:
             pairs = [(i, j) for i in range(5) if i <= (j := (index - i) % 5)]
-            return self.p.dot((a[i] if i == j else twice[i], extended[index - i]) for i, j in pairs)
+            return self.program.dot(
+                (a[i] if i == j else twice[i], extended[index - i]) for i, j in pairs
+            )
 
         return self.reduce(column)
 
     def unpack(self, low: Vector, high: Vector) -> Row:
         """From a q register of four 32-bit words for each lane."""
-        p = self.p
+        p = self.program
         even, odd = p.trn(low, high)
         words = [even.low, odd.low, even.high, odd.high]
         limbs = [p.copy(words[0])]
@@ -167,14 +125,12 @@ class Rows:
         Adding p makes every limb positive, and folding the top leaves some v below 2 p. Then
         q = (v + 1) >> 127 is 1 if v >= p and else 0, and v - q p is the low 127 bits of v + q.
         """
-        p = self.p
+        p = self.program
         ones = [p.constant(2**bits - 1, 2) for bits in WIDTHS[3:]]
         v = [p.add(limb, ones[index // 4]) for index, limb in enumerate(a)]
         v[0], v[4] = p.sra(v[0], v[4], 23), p.and_(v[4], ones[1])
         assert min(x.low for limb in v for x in limb.lanes) >= 0
-        assert (
-            sum(x.high << 26 * i for i, limb in enumerate(v) for x in limb.lanes[:1]) < 2**128 - 2
-        )
+        assert sum(limb.lanes[0].high << 26 * i for i, limb in enumerate(v)) < 2**128 - 2
         carry = p.constant(1, 2)
         for limb, bits in zip(v, WIDTHS, strict=True):
             carry = p.shr(p.add(limb, carry), bits)
@@ -187,29 +143,28 @@ class Rows:
         return p.trn(join(words[0], words[2]), join(words[1], words[3]))
 
 
-class Elements(Rows):
+class Elements(Components):
     """Arithmetic in GF(p^2)."""
 
     def times_i(self, a: Row) -> Row:
         return [
-            self.p.ext(minus, plus, 1)
-            for minus, plus in zip(self.each(self.p.neg, a), a, strict=True)
+            self.program.ext(minus, plus, 1) for minus, plus in zip(self.neg(a), a, strict=True)
         ]
 
     def conjugate(self, a: Row) -> Row:
-        swapped = self.each(self.p.rev, a)
-        negated = self.each(self.p.neg, swapped)
-        return [self.p.ext(x, minus, 1) for x, minus in zip(swapped, negated, strict=True)]
+        swapped = self.each(self.program.rev, a)
+        negated = self.neg(swapped)
+        return [self.program.ext(x, minus, 1) for x, minus in zip(swapped, negated, strict=True)]
 
-    def mul(self, a: Row, b: Row, turned: Row | None = None) -> Row:
-        """a Re(b) + i a Im(b), in 50 multiplications. `turned` is i a, if that is at hand."""
-        ia, extended = turned or self.times_i(a), self.extended(b)
+    def mul(self, a: Row, b: Row) -> Row:
+        """a Re(b) + i a Im(b), in 50 multiplications."""
+        ia, extended = self.times_i(a), self.extended(b)
         real, imaginary = lane(extended, 0), lane(extended, 1)
         return self.reduce(lambda k: self.column(k, ia, imaginary, self.column(k, a, real)))
 
     def sqr(self, a: Row) -> Row:
         """(a0 + a1) (a0 - a1) beside 2 a0 a1, in 25."""
-        p = self.p
+        p = self.program
 
         def lowered(limbs: Vector) -> Vector:
             moved = p.shr(limbs.view(64).as_unsigned(), 32).view(32)
@@ -219,4 +174,4 @@ class Elements(Rows):
         return self.product(sums, self.sub(a, self.each(lowered, a)))
 
     def load_stored(self, place: Place) -> Row:
-        return self.unpack(*(self.p.load(place + at, [unsigned(32)] * 4) for at in (0, 16)))
+        return self.unpack(*(self.program.load(place + at, [unsigned(32)] * 4) for at in (0, 16)))

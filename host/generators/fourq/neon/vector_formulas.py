@@ -7,21 +7,16 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from generators.arith.edwards import DIFFERENCE, ENTRY_BYTES, PRODUCT, SUM
+from generators.arith.rows import Row
 from generators.asm.instruction import Place
 from generators.compile.vector.bounds import Range, unsigned
 from generators.compile.vector.vectors import Vector
-from generators.fourq.neon.vector_field import ELEMENT_BYTES, LOOSE, Elements, Row
+from generators.fourq.neon.vector_field import ELEMENT_BYTES, LOOSE, Elements
 from generators.fourq.neon.vector_pairs import Pair
 
 X, Y, Z, E, H = range(0, 5 * ELEMENT_BYTES, ELEMENT_BYTES)
 
 _STORED = [unsigned(32)] * 3 + [unsigned(31)]
-
-
-class Entry(NamedTuple):
-    sum: Row
-    difference: Row
-    product: Row
 
 
 class Completed(NamedTuple):
@@ -35,22 +30,22 @@ class Completed(NamedTuple):
 
 def _doubled(f: Elements, point: Place) -> Completed:
     x, y, z = (f.load(point + offset) for offset in (X, Y, Z))
-    f.p.comment("X^2, Y^2")
+    f.program.comment("X^2, Y^2")
     total = f.add(x, y)
     xx, yy = Pair.of(f, x, y).squared()
-    f.p.comment("H = X^2 + Y^2, G = X^2 - Y^2")
-    h, g = f.add(xx, yy), f.sub(xx, yy)
-    f.p.comment("(X + Y)^2, Z^2")
+    f.program.comment("H = X^2 + Y^2, G = X^2 - Y^2")
+    h, g = f.butterfly(xx, yy)
+    f.program.comment("(X + Y)^2, Z^2")
     square, zz = Pair.of(f, total, z).squared()
-    f.p.comment("E = H - (X + Y)^2, F = G + 2 Z^2")
+    f.program.comment("E = H - (X + Y)^2, F = G + 2 Z^2")
     return Completed(f.sub(h, square), f.add(f.add(zz, g), zz), g, h)
 
 
 def _sides(f: Elements, x: Row, y: Row, entry: Pair) -> tuple[Row, Row]:
     """E and H of a sum, given the entry's difference and sum."""
-    f.p.comment("A = (Y - X) (y - x) / 2, B = (Y + X) (y + x) / 2")
+    f.program.comment("A = (Y - X) (y - x) / 2, B = (Y + X) (y + x) / 2")
     a, b = Pair.of(f, f.sub(y, x), f.add(y, x)).times(entry)
-    f.p.comment("E = B - A, H = B + A")
+    f.program.comment("E = B - A, H = B + A")
     return f.sub(b, a), f.add(b, a)
 
 
@@ -58,9 +53,9 @@ def _store(f: Elements, point: Place, p: Completed, *, with_t: bool = True) -> N
     if with_t:
         f.store(point + E, p.e, LOOSE)
         f.store(point + H, p.h, LOOSE)
-    f.p.comment("Y = G H")
+    f.program.comment("Y = G H")
     f.store(point + Y, f.mul(p.g, p.h))
-    f.p.comment("X = E F, Z = G F")
+    f.program.comment("X = E F, Z = G F")
     x, z = Pair.of(f, p.e, p.g).scaled(p.f)
     f.store(point + X, x)
     f.store(point + Z, z)
@@ -76,37 +71,37 @@ def add(f: Elements, point: Place, entry: Place, *, projective: bool = False) ->
     x, y, z = (f.load(point + offset) for offset in (X, Y, Z))
     factors = [f.load(point + offset, LOOSE) for offset in (E, H)]
     e, h = _sides(f, x, y, Pair.of(f, difference, total))
-    f.p.comment("T = E H, of the first point")
+    f.program.comment("T = E H, of the first point")
     t = f.mul(*factors)
     if projective:
-        f.p.comment("C = T 2 d T', and Z becomes Z 2 Z'")
+        f.program.comment("C = T 2 d T', and Z becomes Z 2 Z'")
         c, z = Pair.of(f, t, z).times(Pair.of(f, product, scale))
     else:
-        f.p.comment("C = T d x y")
+        f.program.comment("C = T d x y")
         c = f.mul(t, product)
-    f.p.comment("F = Z - C, G = Z + C")
+    f.program.comment("F = Z - C, G = Z + C")
     _store(f, point, Completed(e, f.sub(z, c), f.add(z, c), h))
 
 
 def double_and_add(f: Elements, point: Place, entry: Place) -> None:
     """The entry is the pair of its difference and its sum, and then its product."""
     twice = _doubled(f, point)
-    f.p.comment("X = E F, Z = G F")
+    f.program.comment("X = E F, Z = G F")
     shared = Pair.of(f, twice.e, twice.g)
     x, z = shared.scaled(twice.f)
-    f.p.comment("T = E H, Y = G H")
+    f.program.comment("T = E H, Y = G H")
     t, y = shared.scaled(twice.h)
     real, imaginary, product = (f.load(entry + ELEMENT_BYTES * i) for i in range(3))
     e, h = _sides(f, x, y, Pair(f, real, imaginary))
-    f.p.comment("C = T d x y")
+    f.program.comment("C = T d x y")
     c = f.mul(t, product)
-    f.p.comment("F = Z - C, G = Z + C")
+    f.program.comment("F = Z - C, G = Z + C")
     _store(f, point, Completed(e, f.sub(z, c), f.add(z, c), h), with_t=False)
 
 
-def select(f: Elements, table: Place, entries: int, index: str, negate: str) -> Entry:
+def select(f: Elements, table: Place, entries: int, index: str, negate: str) -> list[Row]:
     """Every entry is read, and vbit halves the candidates once for each bit of the index."""
-    p = f.p
+    p = f.program
     p.comment("a mask for each bit of the index")
     spread = p.broadcast(index, Range(0, entries - 1))
     bits = range(entries.bit_length() - 1)
@@ -127,4 +122,4 @@ def select(f: Elements, table: Place, entries: int, index: str, negate: str) -> 
     p.comment("the product: p minus a stored component is its 127 bits inverted")
     ones = p.ext(flip, p.shr(flip.as_unsigned(), 1), 1)
     product = f.unpack(*(p.eor(words, ones) for words in scan(table + PRODUCT, masks)))
-    return Entry(first, second, product)
+    return [first, second, product]

@@ -11,8 +11,9 @@ Only a factor that is no sum of components has room in 32 bits to be extended.
 import functools
 from dataclasses import dataclass
 
+from generators.arith.rows import Row
 from generators.compile.vector.vectors import Vector
-from generators.fourq.neon.vector_field import Elements, Factor, Row, lane
+from generators.fourq.neon.vector_field import Elements, Factor, lane
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,7 @@ class Pair:
 
     def squared(self) -> tuple[Row, Row]:
         f, a0, a1 = self.f, self.real, self.imaginary
-        real = f.product(f.add(a0, a1), f.sub(a0, a1))
+        real = f.product(*f.butterfly(a0, a1))
         return f.transpose(real, f.product(f.add(a0, a0), a1))
 
     def times(self, a: "Pair") -> tuple[Row, Row]:
@@ -42,7 +43,7 @@ class Pair:
     def scaled(self, a: Row) -> tuple[Row, Row]:
         """Both times one element."""
         f = self.f
-        sums = [f.p.padd(a[i], a[min(i + 1, 4)]) for i in (0, 2, 4)]
+        sums = [f.program.padd(a[i], a[min(i + 1, 4)]) for i in (0, 2, 4)]
         common = self._common([sums[i // 2][i % 2] for i in range(5)])
         extended = f.extended(a)
         real = self._onto(common, self._sum, lane(extended, 1), -1)

@@ -7,19 +7,12 @@ MIX_ARM_NEON the core computes that meanwhile, in one of six fused routines.
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from generators.arith.rows import Limits, Row
 from generators.asm.instruction import Place
 from generators.compile.vector.bounds import Range, require
 from generators.compile.vector.function import VectorFunction
 from generators.compile.vector.program import VectorProgram
-from generators.fourq.neon.vector_field import (
-    ELEMENT_BYTES,
-    LOOSE,
-    SQUARABLE,
-    TIGHT,
-    Elements,
-    Limits,
-    Row,
-)
+from generators.fourq.neon.vector_field import ELEMENT_BYTES, LOOSE, SQUARABLE, TIGHT, Elements
 from generators.isa.neon32 import ALL_SAVED
 
 _R, _A, _B, _C, _D, _S, _T = (Place(f"r{n}", 0, 16) for n in (0, 1, 2, 4, 5, 6, 7))
@@ -117,7 +110,7 @@ def multiplication(kind: str) -> VectorProgram:
         f.store(_R, f.mul(f.load(_A, LOOSE), f.load(_B, LOOSE)))
     else:
         f.store(_R, f.sqr(f.load(_A, SQUARABLE)))
-    return f.p
+    return f.program
 
 
 def _on_the_core(side: Side) -> list[str]:
@@ -148,7 +141,9 @@ def side_routine(name: str) -> VectorFunction:
     for place, row in zip((_S, _T), made, strict=False):
         f.store(place, row, [limb.lanes[0] for limb in row])  # `check` has the real ranges
     contract = SIDES[name].equation
-    return VectorFunction(f"cb_fp2_{name}_uncarried", contract, saves_registers=False).add(f.p)
+    return VectorFunction(f"cb_fp2_{name}_uncarried", contract, saves_registers=False).add(
+        f.program
+    )
 
 
 def formula(name: str, contract: str, calls: Sequence[Call], *, repeated: bool) -> VectorFunction:
