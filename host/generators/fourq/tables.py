@@ -1,11 +1,12 @@
 """FourQ's constants, and the multiples of its generator."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
+from operator import add, mul
 
-from curvebench.families.fourq.curve import GENERATOR, ORDER, D, Fp2, P, Point
-from generators.c_tables import alternatives, entry, limbs
+from curvebench.families.fourq.curve import GENERATOR, NEUTRAL, ORDER, D, Fp2, P, Point
 from generators.fourq import parameters
+from generators.tables import alternatives, array, comb, doublings, entry, limbs, odd_multiples
 
 DIRECTORY = "firmware/crypto/fourq"
 # Widths and numbers of tables. Add a pair here to build with CB_FOURQ_COMB_W and _V set to it.
@@ -17,50 +18,38 @@ HALF = Fp2((P + 1) // 2)
 _INCLUDE = '#include "tables.h"\n\n'
 
 
-def _stored(element: Fp2) -> int:
-    return int.from_bytes(bytes(element), "little")
+def _element(value: Fp2) -> str:
+    return f"{{{limbs(int.from_bytes(bytes(value), 'little'))}}}"
 
 
 def _entry(point: Point) -> str:
     x, y = point.x, point.y
-    return entry(*map(_stored, ((y + x) * HALF, (y - x) * HALF, D * x * y)))
+    return entry(map(_element, ((y + x) * HALF, (y - x) * HALF, D * x * y)))
 
 
-def _comb_points(width: int, tables: int) -> list[Point]:
+def _comb_entries(width: int, tables: int) -> Iterator[str]:
     steps = -(-COMB_BITS // (width * tables))
-    powers = [GENERATOR]
-    while len(powers) < width * tables * steps:
-        powers.append(powers[-1] + powers[-1])
-    points = []
+    powers = doublings(add, GENERATOR, width * tables * steps)
     for table in range(tables):
         lowest, *rows = powers[table * steps :: tables * steps]
-        entries = [lowest]
-        for row in rows:
-            entries += [point + row for point in entries]
-        points += entries
-    return points
+        yield from map(_entry, comb(add, lowest, [(NEUTRAL, row) for row in rows]))
 
 
 def comb_table() -> str:
-    tables = (
-        (f"CB_FOURQ_COMB_W == {w} && CB_FOURQ_COMB_V == {v}", map(_entry, _comb_points(w, v)))
-        for w, v in COMBS
-    )
-    return _INCLUDE + alternatives("const cb_fourq_stored_entry cb_fourq_comb_table", tables)
+    shape = "CB_FOURQ_COMB_W == {} && CB_FOURQ_COMB_V == {}"
+    lines = alternatives({shape.format(*each): _comb_entries(*each) for each in COMBS})
+    return _INCLUDE + array("const cb_fourq_stored_entry cb_fourq_comb_table[]", lines) + "\n"
 
 
 def window_table() -> str:
-    phi, psi = parameters.LAMBDA_PHI, parameters.LAMBDA_PSI
-    odd = [scalar % ORDER * GENERATOR for scalar in (1, phi, psi, phi * psi)]
-    twice = [point + point for point in odd]
-    lines = ["const cb_fourq_stored_entry cb_fourq_odd_multiples[] = {"]
+    phi, psi, lines = parameters.LAMBDA_PHI, parameters.LAMBDA_PSI, []
+    bases = [scalar % ORDER * GENERATOR for scalar in (1, phi, psi, phi * psi)]
+    tables = [odd_multiples(add, base, WIDEST_WINDOW) for base in bases]
     for window in range(2, WIDEST_WINDOW + 1):
-        lines.append(f"#if CB_FOURQ_WINDOW_G >= {window}")
-        for _ in range(2 ** max(window - 3, 0)):
-            lines += map(_entry, odd)
-            odd = [point + step for point, step in zip(odd, twice, strict=True)]
-        lines.append("#endif")
-    return _INCLUDE + "\n".join([*lines, "};\n"])
+        count = 2 ** (window - 2)
+        entries = [_entry(table[i]) for i in range(count // 2, count) for table in tables]
+        lines += [f"#if CB_FOURQ_WINDOW_G >= {window}", *entries, "#endif"]
+    return _INCLUDE + array("const cb_fourq_stored_entry cb_fourq_odd_multiples[]", lines) + "\n"
 
 
 def _rounding_constants() -> list[int]:
@@ -80,30 +69,23 @@ def _vector(values: Sequence[int]) -> str:
     return "{" + ", ".join(f"0x{value % 2**64:016X}u" for value in values) + "}"
 
 
-def _array(declaration: str, rows: Sequence[str]) -> str:
-    return "\n".join([f"{declaration} = {{", *(f"    {row}," for row in rows), "};"])
+def _array(declaration: str, rows: Iterable[str]) -> str:
+    return array(f"const {declaration}", (f"    {row}," for row in rows))
 
 
 def constants() -> str:
-    def element(value: Fp2) -> str:
-        return f"{{{limbs(_stored(value))}}}"
-
     singles = {"d": D, "twice_d": D + D, "four_d": D * Fp2(4), "half": HALF}
     singles |= {"tau": Fp2(*parameters.TAU), "dual_tau": Fp2(*parameters.DUAL_TAU)}
-    lines = [f"const cb_fp2_stored cb_fourq_{name} = {element(v)};" for name, v in singles.items()]
+    lines = [f"const cb_fp2_stored cb_fourq_{name} = {_element(v)};" for name, v in singles.items()]
     for name, values in (("phi", parameters.PHI), ("psi", parameters.PSI)):
-        rows = [element(Fp2(*value)) for value in values]
-        lines.append(_array(f"const cb_fp2_stored cb_fourq_{name}[]", rows))
+        rows = [_element(Fp2(*value)) for value in values]
+        lines.append(_array(f"cb_fp2_stored cb_fourq_{name}[]", rows))
 
     basis = parameters.BASIS
-    offset = [
-        sum(n * b[i] for n, b in zip(parameters.OFFSET, basis, strict=True)) for i in range(4)
-    ]
+    offset = [sum(map(mul, parameters.OFFSET, column)) for column in zip(*basis, strict=True)]
     lines += [
-        _array(
-            "const uint32_t cb_fourq_rounding[4][7]", [limbs(v, 7) for v in _rounding_constants()]
-        ),
-        _array("const uint64_t cb_fourq_basis[4][4]", list(map(_vector, basis))),
+        _array("uint32_t cb_fourq_rounding[4][7]", [limbs(v, 7) for v in _rounding_constants()]),
+        _array("uint64_t cb_fourq_basis[4][4]", map(_vector, basis)),
         f"const uint64_t cb_fourq_offset[4] = {_vector(offset)};",
         f"const uint32_t cb_fourq_order[8] = {limbs(ORDER)};",
         f"const uint32_t cb_fourq_minus_inverse_order = 0x{-pow(ORDER, -1, 2**32) % 2**32:08X};",

@@ -1,9 +1,11 @@
 """Each curve's parameter header: its sizes, its constants and its base point's multiples."""
 
+from collections.abc import Iterable, Iterator
 from functools import partial
 
-from generators.c_tables import limbs
-from generators.nist.curves import CURVES, Curve, Point
+from curvebench.families.nist.curves import Point
+from generators.nist.curves import CURVES, Curve
+from generators.tables import array, comb, doublings, entry, limbs, odd_multiples
 
 TEETH = 5
 # Blocks of the comb, and the window of the base point in verification: for speed, then for size.
@@ -26,32 +28,18 @@ def comb_spacing(curve: Curve, blocks: int) -> int:
     return spacing
 
 
-def _comb(curve: Curve, blocks: int) -> list[Point]:
+def _comb(curve: Curve, blocks: int) -> Iterator[Point]:
     """Bit t of an entry's index gives the sign of tooth t. The top tooth is positive."""
-    spacing, powers = comb_spacing(curve, blocks), [curve.base]
-    while len(powers) < spacing * TEETH * blocks:
-        powers.append(curve.add(powers[-1], powers[-1]))
-    table = []
+    spacing = comb_spacing(curve, blocks)
+    teeth = doublings(curve.add, curve.base, spacing * TEETH * blocks)[::spacing]
     for block in range(blocks):
-        *lower, top = powers[::spacing][TEETH * block : TEETH * (block + 1)]
-        entries = [top]
-        for tooth in lower:
-            entries = [curve.add(e, t) for t in (curve.negative(tooth), tooth) for e in entries]
-        table += entries
-    return table
+        *lower, top = teeth[TEETH * block : TEETH * (block + 1)]
+        yield from comb(curve.add, top, [((x, curve.p - y), (x, y)) for x, y in lower])
 
 
-def _odd_multiples(curve: Curve, window: int) -> list[Point]:
-    twice, table = curve.add(curve.base, curve.base), [curve.base]
-    while len(table) < 1 << (window - 2):
-        table.append(curve.add(table[-1], twice))
-    return table
-
-
-def _table(curve: Curve, declaration: str, points: list[Point]) -> list[str]:
+def _table(curve: Curve, declaration: str, points: Iterable[Point]) -> str:
     stored = [[limbs(c * curve.r % curve.p, curve.limbs) for c in point] for point in points]
-    rows = [f"    {{{x},\n     {y}}}," for x, y in stored]
-    return [f"{declaration}[] = {{", *rows, "};"]
+    return array(f"static {declaration}[]", map(entry, stored))
 
 
 def _tables(curve: Curve, blocks: int, window: int) -> list[str]:
@@ -62,9 +50,11 @@ def _tables(curve: Curve, blocks: int, window: int) -> list[str]:
         "\n/* Entry 16 b + i is the sum over t < 5 of +-[2^(COMB_SPACING (5 b + t))] G, with the",
         " * sign + where bit t of 16 + i is set. It starts a line of flash, so that its entries",
         " * straddle as few lines as they can. */",
-        *_table(curve, "static _Alignas(16) const stored_point comb_table", _comb(curve, blocks)),
+        _table(curve, "_Alignas(16) const stored_point comb_table", _comb(curve, blocks)),
         "\n/* G, [3] G, [5] G, ... */",
-        *_table(curve, "static const stored_point base_table", _odd_multiples(curve, window)),
+        _table(
+            curve, "const stored_point base_table", odd_multiples(curve.add, curve.base, window)
+        ),
     ]
 
 
@@ -100,16 +90,15 @@ def _constants(curve: Curve) -> list[str]:
 
 
 def header(curve: Curve) -> str:
-    name = f"p{curve.bits}"
     fast, small = (_tables(curve, *shape) for shape in SHAPES[curve.bits])
     lines = [
         f"/* The parameters of P-{curve.bits}, for curve.h to include. That file explains R. */",
         "#include <stdint.h>\n",
-        f"#define CURVE_{name.upper()}",
-        f"#define GLOBAL(name) cb_{name}_##name",
+        f"#define CURVE_{curve.name.upper()}",
+        f"#define GLOBAL(name) cb_{curve.name}_##name",
         "\n/* The length of both p and n. */",
         f"#define BITS  {curve.bits}",
-        f"#define BYTES {-(-curve.bits // 8)}",
+        f"#define BYTES {curve.size}",
         f"#define LIMBS {curve.limbs}",
         "\n/* Whether R is 2^BITS, and not 1. */",
         f"#define MONTGOMERY {int(curve.r > 1)}",
@@ -119,4 +108,4 @@ def header(curve: Curve) -> str:
     return "\n".join([*lines, "\n#ifdef CB_SMALL", *small, "#else", *fast, "#endif\n"])
 
 
-FILES = {f"firmware/crypto/nist/p{c.bits}_parameters.h": partial(header, c) for c in CURVES}
+FILES = {f"firmware/crypto/nist/{c.name}_parameters.h": partial(header, c) for c in CURVES}
