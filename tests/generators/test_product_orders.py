@@ -31,9 +31,9 @@ def test_the_search_prints_a_shorter_order_that_squares(capsys, assemble):
     assert found == search.instructions(F25519, True, 12, order) < plain
 
     kind = type("Found", (F25519,), {"square_order": order})
-    machine = assemble(PREAMBLE + str(Routine(kind, "square", "", kind.sqr, 1).compile()))
+    machine = assemble(PREAMBLE + str(Routine(kind, "sqr", "", kind.sqr, (1,)).compile()))
     for a in (2**256 - 1, 3**161):
-        got = machine.call("square", bytes(32), a.to_bytes(32, "little"))[0]
+        got = machine.call("cb_f25519_sqr", bytes(32), a.to_bytes(32, "little"))[0]
         assert int.from_bytes(got, "little") % P == a * a % P
 
 

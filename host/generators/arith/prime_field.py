@@ -64,6 +64,7 @@ def strips(size: int, widths: Sequence[int], square: bool = False) -> str:
 class Multiplier(ABC):
     """Products and squares, for a field that knows how to reduce them."""
 
+    prefix: str  # of its routines' names
     size: int  # in limbs
     loosest: int  # the bound of an element in memory
     product_order: str

@@ -1,6 +1,6 @@
 """Field operations as functions that take pointers."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -14,6 +14,8 @@ from generators.isa.thumb2 import REGISTERS
 class Field(Protocol):
     """What a prime field and an extension of one both offer."""
 
+    prefix: str
+
     def __init__(self, program: ScalarProgram) -> None: ...
     def at(self, place: Place) -> Element: ...
     def store(self, place: Place, *elements: Element) -> None: ...
@@ -26,34 +28,34 @@ class Field(Protocol):
 
 @dataclass(frozen=True)
 class Routine:
-    """The first pointer is for the results. With `in_place` it is the first operand's too, and
-    that many operands lie behind it."""
+    """The first pointer is for the results. Operands behind one pointer lie side by side."""
 
     field: type[Field]
     name: str
     contract: str
     formula: Callable[..., Element | tuple[Element, ...]]  # of the field and the operands
-    more_pointers: int
-    in_place: int = 0
+    pointers: Sequence[int]  # for each operand, the register with its address
     registers: int = ALL  # where fewer will do, fewer need saving
 
     def compile(self, saves_registers: bool = True) -> ScalarFunction:
         program = ScalarProgram(pointers_may_alias=True)
         field, result = self.field(program), program.pointer(0)
-        places = [result + 32 * index for index in range(self.in_place)]
-        places += [program.pointer(1 + index) for index in range(self.more_pointers)]
+        places = [
+            program.pointer(register) + 32 * self.pointers[:index].count(register)
+            for index, register in enumerate(self.pointers)
+        ]
         made = self.formula(field, *map(field.at, places))
         field.store(result, *(made if isinstance(made, tuple) else [made]))
-        name = self.name if saves_registers else f"{self.name}_unsaved"
+        name = f"{self.field.prefix}_{self.name}{'' if saves_registers else '_unsaved'}"
         function = ScalarFunction(name, self.contract, saves_registers=saves_registers)
         return function.add(program, registers=self.registers if saves_registers else ALL)
 
     def wrapper(self) -> ScalarFunction:
-        function = ScalarFunction(self.name, self.contract).changes(REGISTERS)
-        return function.add(f"bl      {self.name}_unsaved")
+        name = f"{self.field.prefix}_{self.name}"
+        return ScalarFunction(name, self.contract).changes(REGISTERS).add(f"bl      {name}_unsaved")
 
 
-def repeated_squaring(kind: type[PrimeField], name: str) -> ScalarFunction:
+def repeated_squaring(kind: type[PrimeField]) -> ScalarFunction:
     """The element stays in registers from one squaring to the next."""
     result, count = FRAME, FRAME + 4
     registers = range(4, 4 + kind.size)
@@ -69,5 +71,5 @@ def repeated_squaring(kind: type[PrimeField], name: str) -> ScalarFunction:
 
     end = ScalarProgram()
     end.store_all(list(map(end.argument, registers)), Place(Word(home=result)))
-    function = ScalarFunction(name, "r = a^(2^count), for count >= 1", local_bytes=8)
+    function = ScalarFunction(f"{kind.prefix}_sqr_times", "r = a^(2^count), for count >= 1", 8)
     return function.add(start, "1:", step, *count_down(count), end)

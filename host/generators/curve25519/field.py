@@ -7,12 +7,13 @@ included. They suit a first operand that has just been computed. search.py looks
 from generators.arith.prime_field import PrimeField
 
 P = 2**255 - 19
+A24 = 121666
 
 
 class F25519(PrimeField):
     """For code that keeps one or two registers for pointers."""
 
-    size, c, loosest = 8, 19, 2**256 - 1
+    prefix, size, c, loosest = "cb_f25519", 8, 19, 2**256 - 1
     product_order = """
         20 01 00 02 30 10 11 21* 12 22 31 41 03 40* 32 13 33 14 04 42* 34 24 25
         15 05 35 06 16 26 36 07 17 27 23* 37 50 51 60 43 71 61 63 53 72 73 70*

@@ -14,7 +14,7 @@ P = 2**127 - 1
 
 
 class Fp(PrimeField):
-    size, c, loosest = 4, 1, 2 * P
+    prefix, size, c, loosest = "cb_fp", 4, 1, 2 * P
     product_order = "00* 10* 20* 30* 01 11 21 31 02 12 22 32 03 13 23 33"
     square_order = "00 01 11 02 12 03 22 13 23 33"
 
@@ -51,6 +51,8 @@ def _join(real: Element, imaginary: Element) -> Element:
 
 
 class Fp2:
+    prefix = "cb_fp2"
+
     def __init__(self, program: ScalarProgram) -> None:
         self._base = Fp(program)
 

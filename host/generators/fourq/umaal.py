@@ -21,13 +21,13 @@ _HEADER = """/*
 
 def field_source() -> str:
     routines = (
-        Routine(Fp2, "cb_fp2_add", "r = a + b", Fp2.add, 2, registers=9),
-        Routine(Fp2, "cb_fp2_sub", "r = a - b", Fp2.sub, 2, registers=9),
-        Routine(Fp2, "cb_fp2_mul", "r = a b", Fp2.mul, 2),
-        Routine(Fp2, "cb_fp2_sqr", "r = a^2", Fp2.sqr, 1),
-        Routine(Fp, "cb_fp_mul", "r = a b", Fp.mul, 2),
+        Routine(Fp2, "add", "r = a + b", Fp2.add, (1, 2), registers=9),
+        Routine(Fp2, "sub", "r = a - b", Fp2.sub, (1, 2), registers=9),
+        Routine(Fp2, "mul", "r = a b", Fp2.mul, (1, 2)),
+        Routine(Fp2, "sqr", "r = a^2", Fp2.sqr, (1,)),
+        Routine(Fp, "mul", "r = a b", Fp.mul, (1, 2)),
     )
-    functions = [*(each.compile() for each in routines), repeated_squaring(Fp, "cb_fp_sqr_times")]
+    functions = [*(each.compile() for each in routines), repeated_squaring(Fp)]
     return _HEADER + PREAMBLE + "".join(map(str, functions))
 
 

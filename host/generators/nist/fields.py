@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence
-from itertools import chain
+from itertools import chain, pairwise
 
 from generators.arith.prime_field import Element, Multiplier, strips
 from generators.asm.instruction import Word
@@ -58,12 +58,9 @@ class NistField(Multiplier):
 
     def _plus_floor_half(self, a: Element) -> list[Word]:
         """a + (a >> 1), but for the top limb of a: the last word is the carry into that limb."""
-        half, carry, limbs = (
-            Word(constant=2**31),
-            self.program.op("lsr", a.limbs[0], suffix="#1"),
-            [],
-        )
-        for limb, above in zip(a.limbs, a.limbs[1:], strict=False):
+        half, limbs = Word(constant=2**31), []
+        carry = self.program.op("lsr", a.limbs[0], suffix="#1")
+        for limb, above in pairwise(a.limbs):
             total, carry = self.program.multiply_add(above, half, limb, carry)
             limbs.append(total)
         return [*limbs, carry]
@@ -138,7 +135,7 @@ class _Montgomery(NistField):
 
 
 class F256(_Montgomery):
-    curve, size, loosest, negation = P256, 8, P256.p - 1, P256.p
+    curve, prefix, size, loosest, negation = P256, "cb_p256", 8, P256.p - 1, P256.p
     takes_registers = True
     product_order, square_order = F25519.product_order, F25519.square_order
 
@@ -165,7 +162,7 @@ class F256(_Montgomery):
 
 
 class F384(_Montgomery):
-    curve, size, loosest, negation = P384, 12, P384.p - 1, P384.p
+    curve, prefix, size, loosest, negation = P384, "cb_p384", 12, P384.p - 1, P384.p
     product_order, square_order = strips(12, [3, 4, 5]), strips(12, [5, 7], square=True)
 
     def reduce(self, product: Sequence[Word]) -> Element:
@@ -200,7 +197,7 @@ class F521(NistField):
     """An element is any integer in its residue class. The top limb has room for sums to grow, so
     only products are reduced, and no chain has a carry out."""
 
-    curve, size, loosest, negation = P521, 17, 16 * P521.p, 16 * P521.p
+    curve, prefix, size, loosest, negation = P521, "cb_p521", 17, 16 * P521.p, 16 * P521.p
     product_order = strips(17, [4, 4, 4, 5])
     square_order = strips(17, [5, 5, 7], square=True)
     reduced = 1025 << 512

@@ -15,7 +15,7 @@ from generators.compile.vector.program import VectorProgram
 from generators.compile.vector.vectors import Scalar, Vector
 from generators.compile.weave import function_of, woven
 from generators.curve25519.neon.field import DIRECTORY
-from generators.curve25519.umaal.divsteps import LIMBS
+from generators.curve25519.umaal.routines import LIMBS
 from generators.isa.neon32 import PREAMBLE
 
 LOW_F, LOW_G, MATRIX, CONSTANTS, ZETA, COUNT, LOCAL_BYTES = 0, 8, 16, 32, 48, 52, 56

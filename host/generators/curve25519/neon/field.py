@@ -10,9 +10,9 @@ from generators.compile.vector.bounds import exactly
 from generators.compile.vector.function import VectorFunction
 from generators.compile.vector.program import VectorProgram
 from generators.compile.weave import function_of, woven
+from generators.curve25519.field import A24
 from generators.curve25519.neon.arithmetic import DIFFERENCE, SUM_OR_DIFFERENCE, Field
 from generators.curve25519.neon.words import WordsOnStack
-from generators.curve25519.umaal.field import A24
 from generators.isa.neon32 import CALLER_SAVED, PREAMBLE
 
 DIRECTORY = "firmware/crypto/curve25519/neon"

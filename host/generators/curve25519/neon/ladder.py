@@ -26,6 +26,7 @@ from generators.compile.vector.bounds import Range, exactly
 from generators.compile.vector.function import VectorFunction
 from generators.compile.vector.program import VectorProgram
 from generators.compile.weave import function_of, woven
+from generators.curve25519.field import A24
 from generators.curve25519.neon.arithmetic import (
     CARRIED,
     DIFFERENCE,
@@ -36,7 +37,6 @@ from generators.curve25519.neon.arithmetic import (
 )
 from generators.curve25519.neon.field import DIRECTORY
 from generators.curve25519.neon.words import Words, WordsOnStack
-from generators.curve25519.umaal.field import A24
 from generators.isa.neon32 import PREAMBLE
 
 STEPS = 255

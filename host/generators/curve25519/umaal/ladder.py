@@ -13,8 +13,8 @@ from generators.arith.prime_field import Element
 from generators.asm.instruction import FRAME, Place, Word
 from generators.compile.scalar.function import ScalarFunction
 from generators.compile.scalar.program import ScalarProgram, words_at
-from generators.curve25519.field import F25519OnStack
-from generators.curve25519.umaal.field import A24, DIRECTORY
+from generators.curve25519.field import A24, F25519OnStack
+from generators.curve25519.umaal.routines import DIRECTORY
 from generators.isa.thumb2 import PREAMBLE
 
 FLIPS, A, B, C, D, S, Z, U, COUNTER = (FRAME + 32 * index for index in range(9))

@@ -41,8 +41,6 @@ class Components(Rows):
 
     def extended(self, a: Row) -> Row:
         """The row and then 8 times its upper limbs, so that index -j is limb 5 - j times 8."""
-        if len(a) > len(WIDTHS):
-            return a
         return [*a, *row_of(self.program.shl(part, 3) for part in (a[1], join(a[2], a[3]), a[4]))]
 
     def column(

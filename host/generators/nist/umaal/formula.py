@@ -39,12 +39,8 @@ def shared_routine(kind: type[NistField], operation: str, effort: int) -> Scalar
         f"({span if kind.takes_registers else '*r1'}){'^2' if operation == 'sqr' else ' (*r2)'}. "
         "Saves no register."
     )
-    name = _shared_name(kind, operation)
+    name = f"{kind.prefix}_{operation}_unsaved"
     return ScalarFunction(name, contract, saves_registers=False).add(program, effort=effort)
-
-
-def _shared_name(kind: type[NistField], operation: str) -> str:
-    return f"cb_p{kind.curve.bits}_{operation}_unsaved"
 
 
 @dataclass(eq=False)
@@ -107,7 +103,7 @@ class Formula:
         return self._put(self._field.settle(self._element(value)), place)
 
     def compile(self, name: str, contract: str) -> ScalarFunction:
-        function = ScalarFunction(name, contract, self._frame_bytes)
+        function = ScalarFunction(f"{self._kind.prefix}_{name}", contract, self._frame_bytes)
         if self._repeated:
             function.add(self._entry, "1:")
         for program, comment, callee in self._calls:
@@ -134,7 +130,7 @@ class Formula:
         return FRAME + (self._frame_bytes - 4 * self._kind.size)
 
     @staticmethod
-    def _write(value: Value, place: Place) -> None:
+    def _write(value: Value, place: Place) -> Place:
         assert value.program
         assert value.element
         program, limbs, value.place = value.program, value.element.limbs, place
@@ -142,12 +138,10 @@ class Formula:
             program.steps[:0] = [store(limb, place + 4 * i) for i, limb in enumerate(limbs)]
         else:
             program.store_all(limbs, place)
+        return place
 
     def _in_memory(self, value: Value) -> Place:
-        place = value.place or self._slot()
-        if not value.place:
-            self._write(value, place)
-        return place
+        return value.place or self._write(value, self._slot())
 
     def _element(self, value: Value) -> Element:
         if value.program is not self._field.program or not value.element:
@@ -180,7 +174,7 @@ class Formula:
         if not kind.gives_registers:
             into = into or self._slot()
             self._point_at(into, RESULT)
-        self._calls.append((program, comment, _shared_name(kind, operation)))
+        self._calls.append((program, comment, f"{kind.prefix}_{operation}_unsaved"))
         self._field = kind(ScalarProgram())
         if not kind.gives_registers:
             return Value(bound, into)

@@ -23,10 +23,6 @@ _HEADER = """/*
 """
 
 
-def _name(kind: type[NistField], name: str) -> str:
-    return f"cb_p{kind.curve.bits}_{name}"
-
-
 def _field_routine(kind: type[NistField], name: str) -> ScalarFunction:
     count = 1 if name == "sqr" else 2
     f = Formula(kind, 1 + count)
@@ -36,7 +32,7 @@ def _field_routine(kind: type[NistField], name: str) -> ScalarFunction:
     else:
         f.store(getattr(f, name)(*operands), f.place(0))
     equation = {"add": "a + b", "sub": "a - b", "mul": "a b", "sqr": "a^2"}[name]
-    return f.compile(_name(kind, f"field_{name}"), f"r = {equation}")
+    return f.compile(f"field_{name}", f"r = {equation}")
 
 
 def _double(
@@ -59,7 +55,7 @@ def _double(
     x = f.store(f.sub(f.sqr(m), s, s), f.place(0, X))
     f.comment("y' = m (s - x') - y^4")
     f.store(f.sub(f.mul(f.sub(s, x), m), yyyy), f.place(0, Y))
-    return f.compile(_name(kind, name), "p = [2^count] p")
+    return f.compile(name, "p = [2^count] p")
 
 
 def _add(kind: type[NistField], affine: bool) -> ScalarFunction:
@@ -89,7 +85,7 @@ def _add(kind: type[NistField], affine: bool) -> ScalarFunction:
     x = f.store(f.sub(f.sqr(r), hhh, v, v), f.place(0, X))
     f.comment("y' = r (v - x') - y h^3")
     f.store(f.sub(f.mul(f.sub(v, x), r), yhhh), f.place(0, Y))
-    return f.compile(_name(kind, "point_add_affine" if affine else "point_add"), "p = p + q")
+    return f.compile("point_add_affine" if affine else "point_add", "p = p + q")
 
 
 def _select(kind: type[NistField]) -> ScalarFunction:
@@ -122,7 +118,7 @@ def _select(kind: type[NistField]) -> ScalarFunction:
     for i, word in enumerate(kind(program).negate_if(words, mask)):
         program.store(word, result + 4 * (size + i))
     contract = "r = +-table[index], reading every entry"
-    return ScalarFunction(_name(kind, "select_affine"), contract).add(program, effort=EFFORT)
+    return ScalarFunction(f"{kind.prefix}_select_affine", contract).add(program, effort=EFFORT)
 
 
 def source(kind: type[NistField]) -> str:
@@ -132,8 +128,8 @@ def source(kind: type[NistField]) -> str:
     always += [_add(kind, affine=True), _add(kind, affine=False)]
     fast = [
         _select(kind),
-        divsteps.transform(_name(kind, "divsteps_apply"), limbs, False, EFFORT),
-        divsteps.transform(_name(kind, "divsteps_apply_mod"), limbs, True, EFFORT),
+        divsteps.transform(f"{kind.prefix}_divsteps_apply", limbs, False, EFFORT),
+        divsteps.transform(f"{kind.prefix}_divsteps_apply_mod", limbs, True, EFFORT),
     ]
     if kind is F256:  # the others' products are so long that a call costs little
         fast += [_double(kind, inline=True), _double(kind, "point_double_compact")]

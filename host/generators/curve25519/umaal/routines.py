@@ -1,0 +1,102 @@
+"""The `umaal` back end but for its ladder: the field, points, and the kernels of inversion."""
+
+from generators.arith import edwards
+from generators.arith.divsteps import thirty_steps
+from generators.arith.routines import Routine, repeated_squaring
+from generators.asm.instruction import Word
+from generators.compile.scalar.function import ScalarFunction
+from generators.compile.scalar.program import ScalarProgram, words_at
+from generators.curve25519.field import A24, F25519
+from generators.isa.thumb2 import PREAMBLE
+
+DIRECTORY = "firmware/crypto/curve25519/umaal"
+LIMBS = 9  # of 30 bits, in inversion
+
+_HEADER = """/*
+ * The field of 2^255 - 19 with UMAAL, for Cortex-M4 and ARMv7-A. backend_api.h has the
+ * contracts. host/generators/arith/prime_field.py argues each bound and carry.
+ */
+"""
+
+_FOR_C = (
+    Routine(F25519, "add", "r = a + b", F25519.add, (1, 2), registers=9),
+    Routine(F25519, "mul_a24", f"r = {A24} a", lambda f, a: f.scale(a, A24), (1,), registers=7),
+)
+_FOR_BOTH = (
+    Routine(F25519, "sub", "r = a - b", F25519.sub, (1, 2), registers=12),
+    Routine(F25519, "mul", "r = a b", F25519.mul, (1, 2)),
+    Routine(F25519, "sqr", "r = a^2", F25519.sqr, (1,)),
+)
+_FOR_THE_SMALL_LADDER = (
+    Routine(F25519, "butterfly", "r[0], r[1] = r[0] + r[1], r[0] - r[1]", F25519.butterfly, (0, 0)),
+    Routine(F25519, "add_a24", f"r += {A24} a", lambda f, r, a: f.add(r, a, A24), (0, 1)),
+)
+
+
+def field_source() -> str:
+    """The small build's ladder calls routines that may change r4 to r11, and C calls wrappers."""
+    small = [each.compile(saves_registers=False) for each in _FOR_BOTH + _FOR_THE_SMALL_LADDER]
+    small += [each.wrapper() for each in _FOR_BOTH]
+    fast = [each.compile() for each in _FOR_BOTH]
+    fast.append(repeated_squaring(F25519))
+    always = [each.compile() for each in _FOR_C]
+    parts = [*always, "\n#ifdef CB_SMALL", *small, "#else", *fast, "#endif\n"]
+    return _HEADER + PREAMBLE + "".join(map(str, parts))
+
+
+def _negate(program: ScalarProgram, limb: Word, index: int, mask: Word) -> Word:
+    """2 p - t = ~t - 37, which backend_api.h keeps from borrowing."""
+    flipped = program.op("eor", limb, mask)
+    return flipped if index else program.op("sub", flipped, program.op("and", mask, suffix="#37"))
+
+
+def edwards_source() -> str:
+    double, add = edwards.double(F25519, "cb_edwards_double"), edwards.add(F25519, "cb_edwards_add")
+    scans = "".join(
+        f"#{'el' if entries > 1 else ''}if CB_COMB_SCANNED == {entries}"
+        f"{edwards.select('cb_edwards_select', entries, _negate)}"
+        for entries in (1, 8, 16)
+    )
+    return (
+        f'#include "../comb.h"\n{PREAMBLE}\n#ifndef CB_SMALL{double}{add}\n{scans}'
+        '#else\n#error "no table scan for this comb"\n#endif\n#endif\n'
+    )
+
+
+def _apply() -> ScalarFunction:
+    program = ScalarProgram()
+    op, pair, matrix = program.op, program.pointer(0), words_at(program.pointer(1), 4)
+    a, b = words_at(pair, LIMBS), words_at(pair + 4 * LIMBS, LIMBS)
+    four, inverse = Word(constant=4), Word(constant=pow(19, -1, 2**32))
+    minus_19, top = Word(constant=2**32 - 19), Word(constant=2**15)
+    carries: dict[int, Word] = {}
+    multiples: dict[int, Word] = {}
+    for i in range(LIMBS):
+        program.comment(f"column {i}")
+        for row in range(2):
+            terms = [(matrix[2 * row], a[i]), (matrix[2 * row + 1], b[i])]
+            terms += [(carries[row], four)] if i else []
+            terms += [(multiples[row], top)] if i == LIMBS - 1 else []
+            low, high = program.signed_sum(terms)
+            if i == 0:  # the low word comes to zero
+                multiples[row] = op("mul", low, inverse)
+                _, carries[row] = program.signed_sum([(multiples[row], minus_19)], (low, high))
+            else:
+                carries[row] = op("add", high, low, suffix="lsr #31")
+                program.store(low, pair + 4 * (LIMBS * row + i - 1))
+    for row in range(2):
+        program.store(op("lsl", carries[row], suffix="#2"), pair + 4 * (LIMBS * row + LIMBS - 1))
+
+    contract = "A matrix times a pair, over 2^30: see backend_api.h."
+    return ScalarFunction("cb_divsteps_apply", contract).add(program)
+
+
+def divsteps_source() -> str:
+    return f"{PREAMBLE}\n#ifndef CB_SMALL{thirty_steps('cb_divsteps_30')}{_apply()}#endif\n"
+
+
+FILES = {
+    f"{DIRECTORY}/field.S": field_source,
+    f"{DIRECTORY}/edwards.S": edwards_source,
+    f"{DIRECTORY}/divsteps.S": divsteps_source,
+}
