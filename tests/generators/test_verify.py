@@ -178,7 +178,7 @@ FAULTS = {
     ),
     "AArch64 spills that share a slot": (
         lambda: Kernels(RADICES[-1], AARCH64).blocks,
-        for_a64,
+        allocate,
         "store",
         lambda store: lambda halves, place: store(halves, FRAME),
     ),

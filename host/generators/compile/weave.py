@@ -5,14 +5,13 @@ store shares NEON's port, so it is free only in a cycle in which NEON starts not
 second of a multiplication; a beam search over the ways to merge them finds those cycles.
 """
 
-from collections import Counter
-from collections.abc import Collection, Hashable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import accumulate, product
 
-from generators.asm.dependences import predecessors
+from generators.asm.dependences import Pressure, predecessors
 from generators.asm.function import Block
-from generators.asm.instruction import FRAME, Code, Instruction, Program, Word
+from generators.asm.instruction import FRAME, Code, Program, Word
 from generators.asm.verify import verify
 from generators.compile.scalar.assign import assign
 from generators.compile.scalar.program import ScalarProgram
@@ -33,21 +32,7 @@ def _scheduled(code: Program[Word], registers: int) -> Program[Word]:
     store that waits for its word holds up every load behind it, so stores yield."""
     waiting, before = list(code.steps), predecessors(code.steps, thumb2.meaning)
     timing = {each: Demands.of(each) for each in waiting}
-    uses = Counter([*(r for each in waiting for r in set(each.needs)), *code.results.values()])
-    live, state = sum(uses[register] > 0 for register in code.arguments.values()), State()
-
-    def pressures(order: Sequence[Instruction[Word]]) -> list[int]:
-        """The registers in use during each instruction, and then after the last."""
-        count, counts, seen = live, [], Counter[Hashable]()
-        for each in order:
-            seen.update(set(each.needs))
-            count -= sum(seen[r] == uses[r] for r in set(each.needs) - set(each.writes))
-            count += len(set(each.writes) - set(each.needs))
-            counts.append(count)
-            count -= sum(seen[r] == uses[r] for r in each.writes)
-        return [*counts, count]
-
-    order = []
+    pressure, state, order = Pressure(waiting, code.results.values()), State(), []
     while waiting:
         near = waiting[:_LOOK_AHEAD]
         ranked = sorted(
@@ -56,11 +41,11 @@ def _scheduled(code: Program[Word], registers: int) -> Program[Word]:
             if before[each].isdisjoint(near)
         )
         at = next(
-            at for _, at in ranked if at == 0 or max(pressures([near[at], *near[:at]])) <= registers
+            at for _, at in ranked if at == 0 or pressure.peak([near[at], *near[:at]]) <= registers
         )
         order.append(taken := waiting.pop(at))
-        live, state = pressures([taken])[-1], state.after_core(timing[taken])
-        uses.subtract(set(taken.needs))
+        pressure.take(taken)
+        state = state.after_core(timing[taken])
     return replace(code, steps=order)
 
 

@@ -13,7 +13,9 @@ from generators.isa.neon32 import REGISTERS, SCALAR_REGISTERS, aligned, load, mo
 _NEVER = 10**9
 
 
-class _Allocator:
+class Allocator:
+    """For ARMv7, on those d registers, with spills from `frame_start` up."""
+
     def __init__(self, code: VectorProgram, registers: Collection[int], frame_start: int) -> None:
         self.code, self.registers = code, registers
         self.steps: list[Instruction[int]] = []
@@ -25,7 +27,7 @@ class _Allocator:
         self.defined: set[int] = set()
         self.home: dict[int, Place] = {}  # where memory has the variable's present value
         self.slots: dict[Halves, Place] = {}
-        self.free_slots: list[Place] = []
+        self.free_slots: dict[int, list[Place]] = defaultdict(list)  # by size
 
         self.uses: dict[int, deque[int]] = defaultdict(deque)
         self.stores: dict[object, list[int]] = defaultdict(list)
@@ -43,6 +45,14 @@ class _Allocator:
                 self.holder[number], self.register[half] = half, number
                 self.defined.add(half)
 
+    def run(self) -> tuple[list[Instruction[int]], int]:
+        """The steps on real registers, and where their spills end in the frame."""
+        for step in self.code.steps:
+            self.take(step)
+            self.now += 1
+        self.finish()
+        return self.steps, self.frame_end
+
     def group(self, half: int) -> Halves:
         return self.code.pairs.get(half, (half,))
 
@@ -55,15 +65,19 @@ class _Allocator:
             del self.holder[number]
             self.freed[number] = self.now
 
+    def slot_bytes(self, group: Halves) -> int:
+        return 16
+
     def evict(self, group: Halves) -> None:
         unsaved = [h for h in group if h in self.register and h in self.defined]
         unsaved = [half for half in unsaved if half not in self.home]
         if unsaved:
             if group not in self.slots:
-                if not self.free_slots:
-                    self.free_slots.append(FRAME + self.frame_end)
+                free = self.free_slots[size := self.slot_bytes(group)]
+                if not free:
+                    free += [FRAME + self.frame_end + at for at in range(0, 16, size)]
                     self.frame_end += 16
-                self.slots[group] = self.free_slots.pop()
+                self.slots[group] = free.pop()
             for half in unsaved:
                 self.home[half] = self.slots[group] + 8 * group.index(half)
             self.steps.append(store(self.named(unsaved), self.home[unsaved[0]]))
@@ -135,17 +149,19 @@ class _Allocator:
             if half not in self.register:
                 self.place(half, step.reads + step.writes)
                 partners += [h for h in self.group(half) if h in self.defined and self.uses[h]]
-        outputs = tuple(map(self.named, step.outputs))
-        self.steps.append(replace(step, inputs=inputs, outputs=outputs))
+        self.issue(step, inputs)
         for half in partners:
             self.fetch([half], self.named([half]))
+        for half in step.writes:
+            self.used(half)
+
+    def issue(self, step: Instruction[int], inputs: Sequence[Halves]) -> None:
+        self.steps.append(replace(step, inputs=inputs, outputs=[*map(self.named, step.outputs)]))
         for half in step.writes:
             self.defined.add(half)
             self.home.pop(half, None)
         if step.place:
             self.remember(step, step.place)
-        for half in step.writes:
-            self.used(half)
 
     def used(self, half: int) -> None:
         self.uses[half].popleft()
@@ -153,16 +169,17 @@ class _Allocator:
             self.release(half)
             group = self.group(half)
             if group in self.slots and self.next_use(half) == _NEVER:
-                self.free_slots.append(self.slots.pop(group))
+                self.free_slots[self.slot_bytes(group)].append(self.slots.pop(group))
+
+    def moves(self, held: dict[int, int]) -> list[Instruction[int]]:
+        return parallel_move(dict(sorted(held.items())), _move_or_exchange)
 
     def finish(self) -> None:
         """Puts the results in their registers: moves, then exchanges for cycles, then loads."""
-        results = sorted(self.code.results.items())
+        results = self.code.results.items()
         held = {number: self.register[half] for number, half in results if half in self.register}
-        self.steps += parallel_move(held, _move_or_exchange)
-        absent = [
-            (number, half) for number, half in self.code.results.items() if number not in held
-        ]
+        self.steps += self.moves(held)
+        absent = [(number, half) for number, half in results if number not in held]
         for _, together in groupby(absent, key=lambda result: result[0] // 2):
             numbers, halves = zip(*sorted(together), strict=True)
             self.fetch(halves, numbers)
@@ -175,14 +192,3 @@ def _move_or_exchange(moves: dict[int, int], ready: int | None) -> Instruction[i
     size = 2 if whole and (ready is None or to + 1 not in moves.values()) else 1
     both = [tuple(range(first, first + size)) for first in (to, moves[to])]
     return Instruction("vswp", both, both, tied=2) if ready is None else move(*both)
-
-
-def allocate(
-    code: VectorProgram, registers: Collection[int], frame_start: int
-) -> tuple[list[Instruction[int]], int]:
-    """The steps on real registers, and where their spills end in the frame."""
-    allocator = _Allocator(code, registers, frame_start)
-    for allocator.now, step in enumerate(code.steps):
-        allocator.take(step)
-    allocator.finish()
-    return allocator.steps, allocator.frame_end

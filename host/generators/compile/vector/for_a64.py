@@ -3,22 +3,22 @@
 The Cortex-A53 is in order, with latencies near the Cortex-A9's, so that scheduler serves.
 """
 
-from collections import defaultdict, deque
 from collections.abc import Collection
 from dataclasses import replace
 
 from generators.asm.function import Block
-from generators.asm.instruction import FRAME, Halves, Instruction, Place
+from generators.asm.instruction import Halves, Instruction
 from generators.asm.moves import parallel_move
 from generators.asm.verify import verify
+from generators.compile.vector.allocate import Allocator
 from generators.compile.vector.lower import lower
 from generators.compile.vector.program import VectorProgram
 from generators.compile.vector.schedule import schedule
 from generators.isa import a64
-from generators.isa.neon32 import load, move, store
+from generators.isa.neon32 import move
 from generators.timing.cortex_a9 import cycles
 
-_NEVER = 10**9
+_HALVES = range(2 * len(a64.REGISTERS))
 
 
 def _by_register(halves: dict[int, int]) -> dict[int, Halves]:
@@ -64,80 +64,40 @@ def _in_whole_registers(program: VectorProgram) -> VectorProgram:
     return replace(program, steps=steps, results=results, pairs=pairs)
 
 
-class _Allocator:
-    """Names registers as it goes. The value that is needed last makes room."""
+class _Allocator(Allocator):
+    """Even a d value takes a whole register, and an argument that nothing reads keeps its own."""
 
     def __init__(self, code: VectorProgram, frame_start: int) -> None:
-        self.results, self.frame_end = _by_register(code.results), frame_start
-        self.steps: list[Instruction[int]] = []
-        self.register = {value: number for number, value in _by_register(code.arguments).items()}
-        self.wanted = {value: number for number, value in self.results.items()}
-        self.home: dict[Halves, Place] = {}  # where memory has the present value
-        self.slots: dict[Halves, Place] = {}
-        self.spare_slots: dict[int, list[Place]] = defaultdict(list)
-        self.uses: dict[Halves, deque[int]] = defaultdict(deque)
-        for at, step in enumerate(code.steps):
-            for value in dict.fromkeys([*step.inputs, *step.outputs]):
-                self.uses[value].append(at)
-        for value in self.wanted:
-            self.uses[value].append(len(code.steps))
-        self.last_store = {c: at for at, s in enumerate(code.steps) if s.is_store for c in s.cells}
+        super().__init__(code, _HALVES, frame_start)
+        self.holder = dict(code.arguments)
+        self.register = {half: number for number, half in code.arguments.items()}
 
-    def named(self, value: Halves) -> Halves:
-        return _halves(self.register[value], len(value))
+    def slot_bytes(self, group: Halves) -> int:
+        return 8 * len(group)
 
-    def evict(self, value: Halves) -> None:
-        if self.uses[value] and value not in self.home:
-            if value not in self.slots:
-                spare = self.spare_slots[len(value)]
-                if not spare:
-                    spare += [FRAME + self.frame_end + at for at in range(0, 16, 8 * len(value))]
-                    self.frame_end += 16
-                self.slots[value] = spare.pop()
-            self.home[value] = self.slots[value]
-            self.steps.append(store(self.named(value), self.home[value]))
-        del self.register[value]
+    def place(self, half: int, busy: Collection[int]) -> None:
+        if all(number in self.holder for number in _HALVES[::2]):
+            others = (other for other in self.register if other not in busy)
+            self.evict(self.group(max(others, key=self.next_use)))
+        free = [number for number in _HALVES[::2] if number not in self.holder]
+        first = self.wanted[half] if self.wanted.get(half) in free else free[-1]
+        for number, each in enumerate(self.group(half), first):
+            self.holder[number], self.register[each] = each, number
 
-    def place(self, value: Halves, busy: Collection[Halves]) -> None:
-        def distance(other: Halves) -> int:
-            return self.uses[other][0] if self.uses[other] else _NEVER
+    def take(self, step: Instruction[int]) -> None:
+        """An output takes no input's register, unless the two are tied."""
+        for value in (*step.inputs, *step.outputs):
+            if value[0] not in self.register:
+                self.place(value[0], step.reads + step.writes)
+                if value in step.inputs:
+                    self.fetch(value, self.named(value))
+        self.issue(step, [*map(self.named, step.inputs)])
+        for half in dict.fromkeys(step.reads + step.writes):
+            self.used(half)
 
-        if len(self.register) == len(a64.REGISTERS):
-            self.evict(max((other for other in self.register if other not in busy), key=distance))
-        free = set(a64.REGISTERS) - set(self.register.values())
-        self.register[value] = self.wanted[value] if self.wanted.get(value) in free else max(free)
-
-    def take(self, now: int, step: Instruction[int]) -> None:
-        operands = [*step.inputs, *step.outputs]
-        for value in step.inputs:
-            if value not in self.register:
-                self.place(value, operands)
-                self.steps.append(load(self.named(value), self.home[value]))
-        for value in step.outputs:
-            if value not in self.register:
-                self.place(value, operands)
-            self.home.pop(value, None)
-        outputs, inputs = ([*map(self.named, side)] for side in (step.outputs, step.inputs))
-        self.steps.append(replace(step, outputs=outputs, inputs=inputs))
-        if step.place and all(self.last_store.get(cell, 0) <= now for cell in step.cells):
-            self.home[operands[0]] = step.place
-        for value in dict.fromkeys(operands):
-            self.uses[value].popleft()
-            if not self.uses[value]:
-                del self.register[value]
-                if value in self.slots:
-                    self.spare_slots[len(value)].append(self.slots.pop(value))
-
-    def finish(self) -> None:
-        """Fills the results' registers in turn. Whatever one holds is first moved aside, even an
-        argument that nothing has read."""
-        unread = {h for v in self.register if v not in self.wanted for h in self.named(v)}
-        held = {
-            to: at
-            for number, value in self.results.items()
-            if value in self.register
-            for to, at in zip(_halves(number, len(value)), self.named(value), strict=True)
-        }
+    def moves(self, held: dict[int, int]) -> list[Instruction[int]]:
+        """Fills the results' registers in turn. Whatever one holds is first moved aside."""
+        unread = {number for number, half in self.holder.items() if half not in self.wanted}
 
         def choose(moves: dict[int, int], _: int | None) -> Instruction[int]:
             busy, to = {*unread, *moves.values(), *held.keys() - moves.keys()}, next(iter(moves))
@@ -151,10 +111,7 @@ class _Allocator:
                 unread.symmetric_difference_update(target + source)
             return move(target, source)
 
-        self.steps += parallel_move(held, choose)
-        for number, value in self.results.items():
-            if value not in self.register:
-                self.steps.append(load(_halves(number, len(value)), self.home[value]))
+        return parallel_move(held, choose)
 
 
 def compiled(program: VectorProgram, frame_start: int, window: int, slack: int) -> Block:
@@ -162,11 +119,8 @@ def compiled(program: VectorProgram, frame_start: int, window: int, slack: int) 
     program = _in_whole_registers(program)
     lowered = lower(program)
     lowered.steps = schedule(lowered.steps, window, slack, lowered.results.values())
-    allocator = _Allocator(lowered, frame_start)
-    for now, step in enumerate(lowered.steps):
-        allocator.take(now, step)
-    allocator.finish()
-    code, end = a64.in_single_outputs(allocator.steps), allocator.frame_end
+    steps, end = _Allocator(lowered, frame_start).run()
+    code = a64.in_single_outputs(steps)
     program.steps = a64.in_single_outputs(program.steps)
-    verify(code, [program], a64.meaning, range(2 * len(a64.REGISTERS)), range(frame_start, end))
-    return Block(code, a64.listing(code), end, cycles(allocator.steps))
+    verify(code, [program], a64.meaning, _HALVES, range(frame_start, end))
+    return Block(code, a64.listing(code), end, cycles(steps))

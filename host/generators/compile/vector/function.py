@@ -8,7 +8,7 @@ from generators.asm.function import Block, Function
 from generators.asm.instruction import Instruction, Program
 from generators.asm.verify import verify
 from generators.compile.vector.addresses import with_cursors
-from generators.compile.vector.allocate import allocate
+from generators.compile.vector.allocate import Allocator
 from generators.compile.vector.beside import positions
 from generators.compile.vector.lower import lower
 from generators.compile.vector.program import VectorProgram
@@ -33,7 +33,7 @@ def allocated(
     for window, slack in tries:
         order = schedule(code.steps, window, slack, code.results.values())
         order = order if interleave else memory_at_the_ends(order)
-        steps, end = allocate(replace(code, steps=order), registers, frame_start)
+        steps, end = Allocator(replace(code, steps=order), registers, frame_start).run()
         versions.append((schedule(steps, window) if interleave else steps, end))
     return min(versions, key=lambda version: cycles(version[0]))
 

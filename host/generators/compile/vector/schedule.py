@@ -1,35 +1,13 @@
 """List scheduling that keeps to the author's order, and leaves it only to fill a stall."""
 
 from bisect import insort
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 
-from generators.asm.dependences import predecessors
+from generators.asm.dependences import Pressure, predecessors
 from generators.asm.instruction import Instruction
 from generators.isa.neon32 import REGISTERS, meaning
 from generators.timing.cortex_a9 import Pipeline
-
-
-class _Pressure:
-    """How many d registers are in use, as steps are taken in any order."""
-
-    def __init__(self, steps: Sequence[Instruction[int]], results: Collection[int]) -> None:
-        self._uses = Counter(half for step in steps for half in {*step.reads, *step.writes})
-        self._uses.update(results)
-        written: set[int] = set()
-        self.live: set[int] = set()
-        for step in steps:
-            self.live.update(set(step.reads) - written)
-            written.update(step.writes)
-
-    def growth(self, step: Instruction[int]) -> int:
-        halves = {*step.reads, *step.writes}
-        return sum((self._uses[half] > 1) - (half in self.live) for half in halves)
-
-    def take(self, step: Instruction[int]) -> None:
-        for half in {*step.reads, *step.writes}:
-            self._uses[half] -= 1
-            (self.live.add if self._uses[half] else self.live.discard)(half)
 
 
 def schedule(
@@ -46,7 +24,7 @@ def schedule(
             after[earlier].append(at)
     waiting = [len(before[step]) for step in steps]
     ready = [at for at in range(len(steps)) if not waiting[at]]
-    pipeline, pressure = Pipeline(), _Pressure(steps, results)
+    pipeline, pressure = Pipeline(), Pressure(steps, results)
     early: dict[int, int] = {}
     order = []
     while ready:
