@@ -11,7 +11,7 @@ from collections.abc import Callable
 from functools import cache, partial
 from random import Random
 
-from generators.arith.prime_field import Element, Multiplier, strips
+from generators.arith.prime_field import Multiplier, strips
 from generators.asm.instruction import FRAME
 from generators.compile.scalar.program import ScalarProgram
 from generators.compile.scalar.spill import spill
@@ -34,8 +34,7 @@ def instructions(kind: type[Multiplier], square: bool, registers: int, order: st
     field = kind(program)
     field.product_order = field.square_order = order
     a, b, result = (FRAME + 4 * kind.size * index for index in range(3))
-    held = kind.size <= 8
-    x = Element([*map(program.argument, range(kind.size))], kind.loosest) if held else field.at(a)
+    x = field.argument(range(kind.size)) if kind.size <= 8 else field.at(a)
     try:
         field.store(result, field.sqr(x) if square else field.mul(x, field.at(b)))
     except ValueError:

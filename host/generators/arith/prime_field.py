@@ -5,7 +5,7 @@ in up to two words that wait in its column; one with a star takes none.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from string import ascii_lowercase, digits
@@ -75,6 +75,9 @@ class Multiplier(ABC):
 
     def at(self, place: Place, bound: int | None = None) -> Element:
         return Element(words_at(place, self.size), bound or self.loosest)
+
+    def argument(self, registers: Iterable[int], bound: int | None = None) -> Element:
+        return Element([*map(self.program.argument, registers)], bound or self.loosest)
 
     def store(self, place: Place, *elements: Element) -> None:
         self.program.store_all([limb for each in elements for limb in each.limbs], place)

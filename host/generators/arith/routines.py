@@ -51,25 +51,20 @@ class Routine:
         return function.add(program, registers=self.registers if saves_registers else ALL)
 
     def wrapper(self) -> ScalarFunction:
-        name = f"{self.field.prefix}_{self.name}"
-        return ScalarFunction(name, self.contract).changes(REGISTERS).add(f"bl      {name}_unsaved")
+        return ScalarFunction.wrapper(f"{self.field.prefix}_{self.name}", self.contract, REGISTERS)
 
 
 def repeated_squaring(kind: type[PrimeField]) -> ScalarFunction:
     """The element stays in registers from one squaring to the next."""
-    result, count = FRAME, FRAME + 4
-    registers = range(4, 4 + kind.size)
+    result, count, registers = FRAME, FRAME + 4, range(4, 4 + kind.size)
+    start, step, end = (ScalarProgram() for _ in range(3))
 
-    start = ScalarProgram()
     start.store(start.argument(0), result)
     start.store(start.argument(2), count)
     start.leave(registers, kind(start).at(start.pointer(1)).limbs)
+    step.leave(registers, kind(step).sqr(kind(step).argument(registers)).limbs)
+    end.store_all(kind(end).argument(registers).limbs, Place(Word(home=result)))
 
-    step = ScalarProgram()
-    square = kind(step).sqr(Element(list(map(step.argument, registers)), kind.loosest))
-    step.leave(registers, square.limbs)
-
-    end = ScalarProgram()
-    end.store_all(list(map(end.argument, registers)), Place(Word(home=result)))
-    function = ScalarFunction(f"{kind.prefix}_sqr_times", "r = a^(2^count), for count >= 1", 8)
+    contract = "r = a^(2^count), for count >= 1"
+    function = ScalarFunction(f"{kind.prefix}_sqr_times", contract, local_bytes=8)
     return function.add(start, "1:", step, *count_down(count), end)

@@ -72,6 +72,11 @@ class Function:
         self._changed: set[Hashable] = set()
         self.cycles = 0  # an estimate, for each compiled program once
 
+    @classmethod
+    def wrapper(cls: type[F], name: str, contract: str, changed: Iterable[Hashable]) -> F:
+        """Saves those registers round a call of the routine of that name that saves none."""
+        return cls(name, contract).changes(changed).add(f"bl      {name}_unsaved")
+
     def add(self: F, *parts: Program[Any] | Block | str, **options: Any) -> F:
         """Appends programs, compiled with those options; code that is compiled already; and lines
         that are written by hand, such as labels, loops and calls."""

@@ -9,6 +9,8 @@ from generators.asm.instruction import Instruction, Program
 from generators.asm.verify import verify
 from generators.isa import thumb2
 
+DIRECTORY = "firmware/crypto/hash/thumb2"
+
 # Those used here for which the assembler picks a 16-bit encoding if it is not told otherwise.
 _TWO_WIDTHS = {"add", "adds", "b", "beq", "bne", "cmp", "mov", "rev", "sub"}
 _TWO_WIDTHS |= {"ldm", "ldr", "pop", "push", "stm", "str"}

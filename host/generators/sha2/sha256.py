@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from generators.sha2.listing import Listing, source_file, span
+from generators.sha2.listing import DIRECTORY, Listing, source_file, span
 
 FRAME = 4 * 64
 STEPS_PER_TURN = 8
@@ -113,8 +113,4 @@ def _body(out: Listing) -> None:
     out("pop", "{r4-r11, pc}")
 
 
-FILES = {
-    "firmware/crypto/hash/thumb2/sha256_block.S": lambda: source_file(
-        "cb_sha256_block", HEADER, _body
-    )
-}
+FILES = {f"{DIRECTORY}/sha256_block.S": lambda: source_file("cb_sha256_block", HEADER, _body)}

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from generators.sha2.listing import Listing, batches, source_file, span
+from generators.sha2.listing import DIRECTORY, Listing, batches, source_file, span
 
 SLOTS = 48
 VARIABLES = 8 * SLOTS  # offsets in the frame
@@ -203,13 +203,10 @@ def _small_rounds(out: Listing) -> None:
         out("ldm", "r10", "{r0-r5, r8, r9}")
         _add(out, d, d, total)
         out("stm", "r11", "{r0-r5, r8, r9}")
-        for mnemonic, result, operand in (
-            ("eor", y, x),
-            ("eor", z, x),
-            ("and", y, z),
-            ("eor", y, x),
-        ):
-            _logic(out, mnemonic, result, result, operand)
+        _logic(out, "eor", y, y, x)
+        _logic(out, "eor", z, z, x)
+        _logic(out, "and", y, y, z)
+        _logic(out, "eor", y, y, x)
         _add(out, total, total, y)
         _add_big_sigma(out, total, x, SIGMA0, y)
         out("stm", "r10", span(6, 2))
@@ -280,8 +277,4 @@ def _body(out: Listing) -> None:
     out("pop", "{r4-r11, pc}")
 
 
-FILES = {
-    "firmware/crypto/hash/thumb2/sha512_block.S": lambda: source_file(
-        "cb_sha512_block", HEADER, _body
-    )
-}
+FILES = {f"{DIRECTORY}/sha512_block.S": lambda: source_file("cb_sha512_block", HEADER, _body)}

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-from generators.arith.prime_field import Element
 from generators.arith.rows import Limits, Row
 from generators.asm.instruction import FRAME, Place, Word
 from generators.compile.scalar.program import ScalarProgram
@@ -54,11 +53,10 @@ def _repeated_squaring() -> VectorFunction:
 
     left = step.program.op("sub", Word(home=count), suffix="#1")
     step.program.store(left, count)
-    square = step.sqr(Element([*map(step.program.argument, registers)], step.loosest))
+    square = step.sqr(step.argument(registers))
     step.program.leave(registers, square.limbs)
 
-    last = Element([*map(end.program.argument, registers)], square.bound)
-    end.store_limbs(Place(Word(home=result)), last)
+    end.store_limbs(Place(Word(home=result)), end.argument(registers, square.bound))
 
     before, loop, after = (woven(VectorProgram(), each.program, 8) for each in (start, step, end))
     again = f"ldr         r0, [sp, #{count.offset}]", "cmp         r0, #0", "bne         1b"

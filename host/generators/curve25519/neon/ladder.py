@@ -175,7 +175,7 @@ def _doubling_upwards() -> ScalarProgram:
     program = ScalarProgram()
     field, op = WordsOnStack(program), program.op
     program.comment("A^2, B^2")
-    bb = field.sqr(Element([*map(program.argument, R_DIFFERENCE)], field.loosest))
+    bb = field.sqr(field.argument(R_DIFFERENCE))
     aa = field.sqr(field.at(FRAME + R_SUM))
     program.comment(f"E = A^2 - B^2, z = E (B^2 + {A24} E)")
     e = field.sub(aa, bb)

@@ -82,9 +82,8 @@ def _doubling(by_logic: bool) -> ScalarProgram:
         return op("eor", a, op("and", op("eor", a, b), mask)) if by_logic else op("sel", b, a)
 
     def square_of(first: Place, second: Place) -> Element:
-        return field.sqr(
-            Element(list(map(choose, words_at(first, 8), words_at(second, 8))), field.loosest)
-        )
+        chosen = [*map(choose, words_at(first, 8), words_at(second, 8))]
+        return field.sqr(Element(chosen, field.loosest))
 
     program.comment("BB = (B or D)^2")
     bb = square_of(B, D)

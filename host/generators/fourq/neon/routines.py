@@ -55,26 +55,18 @@ def _conversions() -> list[VectorFunction]:
     ]
 
 
-def _wrapper(name: str, contract: str) -> VectorFunction:
-    return VectorFunction(name, contract).changes(CALLEE_SAVED).add(f"bl      {name}_unsaved")
-
-
 def field_source() -> str:
-    products = {"mul": "r = a b", "sqr": "r = a^2"}
+    whole, wrappers = [], []
+    for kind, contract in vector_steps.EQUATIONS.items():
+        whole.append(_leaf(f"cb_fp2_{kind}", contract, vector_steps.multiplication(kind)))
+        wrappers.append(VectorFunction.wrapper(f"cb_fp2_{kind}", contract, CALLEE_SAVED))
     return _source(
         "GF(p^2) in radix 2^26.",
         _carried("cb_fp2_add", "r = a + b", Elements.add, 2),
         _carried("cb_fp2_sub", "r = a - b", Elements.sub, 2),
         _carried("cb_fp2_conjugate", "r = a^p", Elements.conjugate, 1),
         *_conversions(),
-        _if(
-            "CB_FOURQ_WHOLE_FORMULAS",
-            (
-                _leaf(f"cb_fp2_{kind}", contract, vector_steps.multiplication(kind))
-                for kind, contract in products.items()
-            ),
-            (_wrapper(f"cb_fp2_{kind}", contract) for kind, contract in products.items()),
-        ),
+        _if("CB_FOURQ_WHOLE_FORMULAS", whole, wrappers),
     )
 
 

@@ -38,7 +38,7 @@ SIDES = {
         ["add {c}, {c}, {d}", "sub {c}, {c}, {d}, lsl #1"],
     ),
 }
-_EQUATIONS = {"mul": "r = a b", "sqr": "r = a^2"}
+EQUATIONS = {"mul": "r = a b", "sqr": "r = a^2"}
 
 
 class Call(NamedTuple):
@@ -128,7 +128,7 @@ def _on_the_core(side: Side) -> list[str]:
 
 
 def routine(kind: str, side: str = "", *, interleave: bool) -> VectorFunction:
-    contract = _EQUATIONS[kind] + (f", and on the core {SIDES[side].equation}" if side else "")
+    contract = EQUATIONS[kind] + (f", and on the core {SIDES[side].equation}" if side else "")
     function = VectorFunction(f"cb_fp2_{kind}_{side or 'unsaved'}", contract, saves_registers=False)
     beside = _on_the_core(SIDES[side]) if side else []
     return function.add(multiplication(kind), interleave=interleave, beside=beside)

@@ -6,7 +6,7 @@ where limbs can be loaded again without being saved first. Both results come bac
 separate elements.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
 from typing import NamedTuple
 
@@ -58,9 +58,6 @@ class Kernels:
     def lanes(self, limbs: Limbs, chunk: range) -> list[Range]:
         return [(*limbs, exactly(0))[i] for i in chunk]
 
-    def result_register(self, lane: int, index: int) -> str:
-        return _register(lane * len(self.chunks) + index, len(self.chunks[index]))
-
     def pass_operands(
         self, p: VectorProgram, operands: Sequence[tuple[list[Vector], list[Vector]]]
     ) -> None:
@@ -72,6 +69,14 @@ class Kernels:
                     p.result(_register(index, len(part.lanes)), part, part.lanes)
                 else:
                     p.store(self._place(number, self.layout[index][0]), part, part.lanes)
+
+    def take_results(self, p: VectorProgram, ranges: Sequence[Limbs]) -> Iterator[list[Vector]]:
+        """The registers of each, as arguments of the program that follows a call."""
+        for lane, limbs in enumerate(ranges):
+            yield [
+                p.argument(self._result_register(lane, index), self.lanes(limbs, chunk))
+                for index, chunk in enumerate(self.chunks)
+            ]
 
     @cached_property
     def blocks(self) -> dict[str, Block]:
@@ -87,6 +92,9 @@ class Kernels:
     @property
     def frame_bytes(self) -> int:
         return max(block.frame_end for block in self.blocks.values())
+
+    def _result_register(self, lane: int, index: int) -> str:
+        return _register(lane * len(self.chunks) + index, len(self.chunks[index]))
 
     def _in_registers(self, number: int, count: int) -> bool:
         return number == count - 1 and not (self.radix.wraps and count == 2)
@@ -114,18 +122,14 @@ class Kernels:
                     }
             duals.append([limbs[i] for i in range(self.radix.count)])
 
-        kernel = Kernel(p, self.radix, self.layout)
-        together = TUNING[self.radix.name, len(operands)].together
-        if len(duals) == 2:
-            parts = kernel.multiply(duals[0], duals[1], together)
-        else:
-            parts = kernel.square(duals[0], together)
+        kernel = Kernel(p, self.radix, self.layout, TUNING[self.radix.name, len(operands)].together)
+        parts = kernel.multiply(*duals) if len(duals) == 2 else kernel.square(*duals)
 
         p.comment("part the results")
         parts += [p.constant(0, 2)] * (len(parts) % 2)
         ranges: list[Limbs] = [(), ()]
         for index, pair in enumerate(zip(parts[::2], parts[1::2], strict=True)):
             for lane, chunk in enumerate(p.trn(*pair)):
-                p.result(self.result_register(lane, index), chunk, chunk.lanes)
+                p.result(self._result_register(lane, index), chunk, chunk.lanes)
                 ranges[lane] += chunk.lanes
         return p, [each[: self.radix.count] for each in ranges]

@@ -6,6 +6,7 @@ ever crosses between the lanes.
 """
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from functools import cache
 
 from generators.compile.vector.bounds import Range
@@ -48,14 +49,14 @@ def _weave(p: VectorProgram, start: int, middle: int) -> None:
     p.steps[start:] = [step for _, step in sorted(spread, key=lambda pair: pair[0])]
 
 
+@dataclass
 class Kernel:
-    """`layout` says which limbs of a dual share a register. Results come in that form."""
+    p: VectorProgram
+    radix: Radix
+    layout: Sequence[tuple[int, ...]]  # the limbs of a dual that share a register, as results do
+    together: int  # columns that are summed at a time, so that they share the limbs they load
 
-    def __init__(self, p: VectorProgram, radix: Radix, layout: Sequence[tuple[int, ...]]) -> None:
-        self.p, self.radix, self.layout = p, radix, layout
-
-    def multiply(self, a: Dual, b: Dual, together: int) -> list[Vector]:
-        """Columns are summed `together` at a time, so that they share the limbs they load."""
+    def multiply(self, a: Dual, b: Dual) -> list[Vector]:
         if self.radix.wraps:
             return self._karatsuba(a, b)
 
@@ -65,9 +66,9 @@ class Kernel:
                 totals[i + j] = self.p.mlal(totals.get(i + j), a[i], b[j])
             return [totals[c] for c in columns]
 
-        return self._montgomery(sums, together)
+        return self._montgomery(sums)
 
-    def square(self, a: Dual, together: int) -> list[Vector]:
+    def square(self, a: Dual) -> list[Vector]:
         p, count = self.p, len(a)
 
         def folded(column: int) -> Vector:
@@ -77,11 +78,9 @@ class Kernel:
 
         if self.radix.wraps:
             return self._carry_round(lambda k: (folded(k), folded(k + count // 2)))
-        return self._montgomery(
-            lambda columns: [_horner(p, *_square_terms(a, c)) for c in columns], together
-        )
+        return self._montgomery(lambda columns: [_horner(p, *_square_terms(a, c)) for c in columns])
 
-    def _montgomery(self, sums: Callable[[range], list[Vector]], together: int) -> list[Vector]:
+    def _montgomery(self, sums: Callable[[range], list[Vector]]) -> list[Vector]:
         """(t + q p) / 2^(bits count), where `sums` gives columns of t.
 
         As p = -1 mod 2^bits, a limb of q is the signed low bits of its column. Shifting them to the
@@ -118,10 +117,10 @@ class Kernel:
                 limbs.append(p.narrow(total, wrap=True))
 
         start = len(p.steps)
-        for first in range(0, 2 * count - 1, together):
+        for first in range(0, 2 * count - 1, self.together):
             middle = len(p.steps)
             p.comment(f"column {first}")
-            totals = sums(range(first, min(first + together, 2 * count - 1)))
+            totals = sums(range(first, min(first + self.together, 2 * count - 1)))
             _weave(p, start, middle)
             start = len(p.steps)
             for total in totals:

@@ -159,15 +159,6 @@ class Routine:
         call = f"{line('bl', name):40}{self.target.comment} {comment}"
         self._stages.append((self.p, call))
         self.p = VectorProgram()
-        first, second = (
-            self._made(
-                [
-                    self.p.argument(kernels.result_register(lane, i), kernels.lanes(limbs, chunk))
-                    for i, chunk in enumerate(kernels.chunks)
-                ]
-            )
-            for lane, limbs in enumerate(
-                kernels.results(*((x.limbs, y.limbs) for x, y in operands))
-            )
-        )
+        ranges = kernels.results(*((x.limbs, y.limbs) for x, y in operands))
+        first, second = map(self._made, kernels.take_results(self.p, ranges))
         return first, second

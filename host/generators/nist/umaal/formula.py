@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from generators.arith.prime_field import Element
 from generators.asm.instruction import FRAME, Place, Word
 from generators.compile.scalar.function import ScalarFunction, count_down
-from generators.compile.scalar.program import ScalarProgram, store, words_at
+from generators.compile.scalar.program import ScalarProgram, store
 from generators.isa.thumb2 import REGISTERS
 from generators.nist.fields import NistField
 
@@ -25,10 +25,7 @@ def shared_routine(kind: type[NistField], operation: str, effort: int) -> Scalar
     """The multiplier or the squarer that formulas call."""
     program, held = ScalarProgram(pointers_may_alias=True), _registers(kind)
     field, span = kind(program), f"r{held[0]} to r11"
-    if kind.takes_registers:
-        a = Element(list(map(program.argument, held)), kind.loosest)
-    else:
-        a = field.at(program.pointer(FIRST))
+    a = field.argument(held) if kind.takes_registers else field.at(program.pointer(FIRST))
     result = field.sqr(a) if operation == "sqr" else field.mul(a, field.at(program.pointer(SECOND)))
     if kind.gives_registers:
         program.leave(held, result.limbs)
@@ -145,7 +142,7 @@ class Formula:
 
     def _element(self, value: Value) -> Element:
         if value.program is not self._field.program or not value.element:
-            value.element = Element(words_at(self._in_memory(value), self._kind.size), value.bound)
+            value.element = self._field.at(self._in_memory(value), value.bound)
             value.program = self._field.program
         return value.element
 
@@ -178,5 +175,4 @@ class Formula:
         self._field = kind(ScalarProgram())
         if not kind.gives_registers:
             return Value(bound, into)
-        limbs = list(map(self._field.program.argument, _registers(kind)))
-        return self._put(Element(limbs, bound), into)
+        return self._put(self._field.argument(_registers(kind), bound), into)
