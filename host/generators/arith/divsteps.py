@@ -1,6 +1,6 @@
 """The kernels of division by divsteps. firmware/crypto/common/divsteps.h has the contracts."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from generators.asm.instruction import Place, Word
@@ -79,23 +79,29 @@ def thirty_steps(name: str) -> ScalarFunction:
     return ScalarFunction(name, "30 divsteps: see divsteps.h.").add(program, registers=11)
 
 
-def transform(name: str, limbs: int, with_modulus: bool, effort: int) -> ScalarFunction:
-    program = ScalarProgram()
+class Modulus(NamedTuple):
+    limbs: Mapping[int, Word]  # by index, but for those that are zero
+    multiple: Callable[[Word], Word]  # of it, that cancels the low word of the first column
+
+
+def apply_matrix(
+    program: ScalarProgram, limbs: int, modulus: Modulus | None, carry_first: bool
+) -> None:
+    """The matrix at r1 times the pair at r0, plus any multiples of the modulus, over 2^30."""
     op, pair, matrix = program.op, program.pointer(0), words_at(program.pointer(1), 4)
     a, b, four = words_at(pair, limbs), words_at(pair + 4 * limbs, limbs), Word(constant=4)
-    modulus = words_at(program.pointer(2), limbs + 1) if with_modulus else []
     carries: dict[int, Word] = {}
     multiples: dict[int, Word] = {}
     for i in range(limbs):
         program.comment(f"column {i}")
         for row in range(2):
-            terms = [(carries[row], four)] if i else []
-            terms += [(matrix[2 * row], a[i]), (matrix[2 * row + 1], b[i])]
-            low, high = program.signed_sum(terms)
+            carry = [(carries[row], four)] if i else []
+            terms = [(matrix[2 * row], a[i]), (matrix[2 * row + 1], b[i])]
+            low, high = program.signed_sum(carry + terms if carry_first else terms + carry)
             if modulus and i == 0:
-                multiples[row] = op("asr", op("mul", low, modulus[limbs]), suffix="#2")
-            if modulus:
-                low, high = program.signed_sum([(multiples[row], modulus[i])], (low, high))
+                multiples[row] = modulus.multiple(low)
+            if modulus and i in modulus.limbs:
+                low, high = program.signed_sum([(multiples[row], modulus.limbs[i])], (low, high))
             if i == 0:  # the low word has come to zero
                 carries[row] = high
             else:
@@ -104,5 +110,13 @@ def transform(name: str, limbs: int, with_modulus: bool, effort: int) -> ScalarF
     for row in range(2):
         program.store(op("lsl", carries[row], suffix="#2"), pair + 4 * (limbs * row + limbs - 1))
 
+
+def transform(name: str, limbs: int, with_modulus: bool, effort: int) -> ScalarFunction:
+    program = ScalarProgram()
+    op, (*words, inverse) = program.op, words_at(program.pointer(2), limbs + 1)
+    modulus = Modulus(
+        dict(enumerate(words)), lambda low: op("asr", op("mul", low, inverse), suffix="#2")
+    )
+    apply_matrix(program, limbs, modulus if with_modulus else None, carry_first=True)
     function = ScalarFunction(name, "A matrix times a pair, over 2^30: see divsteps.h.")
     return function.add(program, effort=effort)

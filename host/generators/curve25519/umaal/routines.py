@@ -1,11 +1,11 @@
 """The `umaal` back end but for its ladder: the field, points, and the kernels of inversion."""
 
 from generators.arith import edwards
-from generators.arith.divsteps import thirty_steps
+from generators.arith.divsteps import Modulus, apply_matrix, thirty_steps
 from generators.arith.routines import Routine, repeated_squaring
 from generators.asm.instruction import Word
 from generators.compile.scalar.function import ScalarFunction
-from generators.compile.scalar.program import ScalarProgram, words_at
+from generators.compile.scalar.program import ScalarProgram
 from generators.curve25519.field import A24, F25519
 from generators.isa.thumb2 import PREAMBLE
 
@@ -64,29 +64,10 @@ def edwards_source() -> str:
 
 
 def _apply() -> ScalarFunction:
-    program = ScalarProgram()
-    op, pair, matrix = program.op, program.pointer(0), words_at(program.pointer(1), 4)
-    a, b = words_at(pair, LIMBS), words_at(pair + 4 * LIMBS, LIMBS)
-    four, inverse = Word(constant=4), Word(constant=pow(19, -1, 2**32))
-    minus_19, top = Word(constant=2**32 - 19), Word(constant=2**15)
-    carries: dict[int, Word] = {}
-    multiples: dict[int, Word] = {}
-    for i in range(LIMBS):
-        program.comment(f"column {i}")
-        for row in range(2):
-            terms = [(matrix[2 * row], a[i]), (matrix[2 * row + 1], b[i])]
-            terms += [(carries[row], four)] if i else []
-            terms += [(multiples[row], top)] if i == LIMBS - 1 else []
-            low, high = program.signed_sum(terms)
-            if i == 0:  # the low word comes to zero
-                multiples[row] = op("mul", low, inverse)
-                _, carries[row] = program.signed_sum([(multiples[row], minus_19)], (low, high))
-            else:
-                carries[row] = op("add", high, low, suffix="lsr #31")
-                program.store(low, pair + 4 * (LIMBS * row + i - 1))
-    for row in range(2):
-        program.store(op("lsl", carries[row], suffix="#2"), pair + 4 * (LIMBS * row + LIMBS - 1))
-
+    program, inverse = ScalarProgram(), Word(constant=pow(19, -1, 2**32))
+    limbs = {0: Word(constant=2**32 - 19), LIMBS - 1: Word(constant=2**15)}
+    modulus = Modulus(limbs, lambda low: program.op("mul", low, inverse))
+    apply_matrix(program, LIMBS, modulus, carry_first=False)
     contract = "A matrix times a pair, over 2^30: see backend_api.h."
     return ScalarFunction("cb_divsteps_apply", contract).add(program)
 
