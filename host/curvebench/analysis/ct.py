@@ -1,20 +1,15 @@
-"""`curvebench ct`: do the program counter or the data addresses depend on a secret?"""
+"""Do the program counter or the data addresses depend on a secret?"""
 
 import itertools
 import re
 from collections.abc import Iterator, Sequence
 from random import Random
 
-from curvebench import console
 from curvebench.analysis.trace import Trace, read_trace
 from curvebench.build.elf import Elf
 from curvebench.errors import CheckError
 from curvebench.operation import Operation
-from curvebench.run.campaign import Task, run_campaign
-from curvebench.run.omissions import Omissions
-from curvebench.run.selection import Selection
 from curvebench.run.subject import Sampling, Subject
-from curvebench.targets.target import Access
 
 DEFAULT_BITS = 24
 _VARIABLE_TIME = re.compile(r"[usvf]div|[vf]sqrt")
@@ -131,31 +126,3 @@ def check(subject: Subject, sampling: Sampling, bits: int) -> int:
         elif leak := find_leak(references[verdict][1], trace, elf, lenient):
             raise CheckError(f"{leak}, between {references[verdict][0]} and {name}")
     return len(secrets)
-
-
-def ct(
-    selection: Selection, timeout: float | None, sampling: Sampling, bits: int, workers: int
-) -> None:
-    rows = {}  # by position, since they come from several threads
-    omissions = Omissions()
-
-    def relevant(operation: Operation) -> bool:
-        return (
-            operation.secret_bytes(sampling.message_bytes) > 0 and "vartime" not in operation.name
-        )
-
-    def visit(subject: Subject) -> None:
-        secrets = check(subject, sampling, bits)
-        lenient = subject.unit.implementation.secret_addresses
-        addresses = "not checked: declared secret" if lenient else "same"
-        rows[subject.position] = [subject.place, str(subject), "same", addresses, str(secrets)]
-
-    access = Access(model=False, trace=True, timeout=timeout)
-    task = Task("Tracing", visit, relevant, "having no secret input, or `vartime` in its name")
-    run_campaign(task, selection, access, omissions, workers)
-    if idle := task.has_nothing_for(selection):
-        console.say("Nothing to check: no operation has a secret input.")
-    if rows:
-        header = ["Board", "Operation", "Branches", "Addresses", "Secrets"]
-        console.say_table(header, [rows[position] for position in sorted(rows)], 4)
-    omissions.conclude(anything_ran=bool(rows) or idle)

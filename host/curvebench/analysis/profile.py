@@ -1,24 +1,16 @@
-"""`curvebench profile`: where one call's cycles go."""
+"""Where one call's cycles go."""
 
 import functools
 import itertools
 import re
 from collections import Counter
-from pathlib import Path
 
 from curvebench import console
 from curvebench.analysis.trace import Stretch, read_ledger, read_trace
 from curvebench.build.elf import Elf, Instruction
 from curvebench.errors import UsageError, unknown_name
-from curvebench.files import check_writable, write_atomically
-from curvebench.manifests.boards import Board
-from curvebench.run.campaign import Task, run_campaign
 from curvebench.run.measure import measure
-from curvebench.run.omissions import Omissions
-from curvebench.run.selection import Selection
 from curvebench.run.subject import Sampling, Subject
-from curvebench.targets.models import read_rules
-from curvebench.targets.target import Access
 
 _CALL = re.compile(r"bl[xr]?(eq|ne|cs|cc|mi|pl|vs|vc|hi|ls|ge|lt|gt|le)?(\.[nw])?")
 
@@ -144,37 +136,3 @@ def take_profile(subject: Subject, sampling: Sampling) -> Profile:
     target = subject.target
     measure(subject, sampling, bool, try_bad_inputs=False)
     return Profile(target.image.elf, read_trace(target).stretches, read_ledger(target))
-
-
-def profile(
-    selection: Selection,
-    access: Access,
-    sampling: Sampling,
-    listing: str | None,
-    folded: Path | None,
-) -> None:
-    if folded:
-        check_writable(folded)
-    taken: list[tuple[str, Board, Profile]] = []
-    omissions = Omissions()
-
-    def visit(subject: Subject) -> None:
-        title = f"{subject} on {subject.place}"
-        taken.append((title, subject.target.image.board, take_profile(subject, sampling)))
-
-    run_campaign(Task("Profiling", visit), selection, access, omissions)
-    listed = any(listing in result.calls for _, _, result in taken)
-    for title, board, result in taken:
-        unit = "cycles" if result.ledger else "instructions"
-        kind = "modelled cycles" if result.ledger else "instructions counted in an emulator"
-        console.say(f"\n{title}: {result.total:,} {kind}, its return included\n")
-        result.show_functions(unit)
-        if result.ledger:
-            console.say()
-            result.show_rules(read_rules(board))
-        if listing and (listing in result.calls or not listed):
-            console.say()
-            result.show_listing(listing, unit)
-    if folded and taken:
-        write_atomically(folded, "".join(result.folded(title) for title, _, result in taken))
-    omissions.conclude(anything_ran=bool(taken))

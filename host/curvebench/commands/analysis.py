@@ -5,12 +5,19 @@ from pathlib import Path
 
 import click
 
-from curvebench.analysis import ct, profile
+from curvebench import console
+from curvebench.analysis import ct
+from curvebench.analysis.profile import Profile, take_profile
 from curvebench.build.library import default_back_ends
 from curvebench.commands import options
 from curvebench.commands.options import PATH
+from curvebench.files import check_writable, write_atomically
+from curvebench.manifests.boards import Board
+from curvebench.operation import Operation
+from curvebench.run.campaign import Campaign
 from curvebench.run.selection import Selection
-from curvebench.run.subject import Sampling
+from curvebench.run.subject import Sampling, Subject
+from curvebench.targets.models import read_rules
 from curvebench.targets.target import Access
 
 
@@ -29,7 +36,40 @@ def ct_command(
     selection: Selection, sampling: Sampling, timeout: float | None, workers: int, bits: int
 ) -> None:
     """Check in Renode that branches and addresses do not depend on secrets."""
-    ct.ct(selection, timeout, sampling, bits, workers)
+    rows = {}  # by position, since they come from several threads
+
+    def relevant(operation: Operation) -> bool:
+        has_secret = operation.secret_bytes(sampling.message_bytes) > 0
+        return has_secret and "vartime" not in operation.name
+
+    def visit(subject: Subject) -> None:
+        secrets = ct.check(subject, sampling, bits)
+        lenient = subject.unit.implementation.secret_addresses
+        addresses = "not checked: declared secret" if lenient else "same"
+        rows[subject.position] = [subject.place, str(subject), "same", addresses, str(secrets)]
+
+    access = Access(model=False, trace=True, timeout=timeout)
+    otherwise = "having no secret input, or `vartime` in its name"
+    campaign = Campaign("Tracing", visit, access, workers, relevant, otherwise)
+    campaign.run(selection)
+    if idle := campaign.has_nothing_for(selection):
+        console.say("Nothing to check: no operation has a secret input.")
+    if rows:
+        header = ["Board", "Operation", "Branches", "Addresses", "Secrets"]
+        console.say_table(header, [rows[position] for position in sorted(rows)], 4)
+    campaign.omissions.conclude(anything_ran=bool(rows) or idle)
+
+
+def _narrowed(selection: Selection, op: str) -> Selection:
+    """To one operation, with `profile`'s defaults for what the options leave open."""
+    board = selection.in_renode().setups()[0][0]
+    impls = list(selection.impls)
+    if not impls:
+        theirs = [each for each in selection.implementations() if not each.built_in]
+        best = theirs or [each for each in default_back_ends(board) if op in each.operations]
+        impls = [each.name for each in best]
+    boards = selection.boards or [board.name]
+    return dataclasses.replace(selection, boards=boards, impls=impls, only=[op])
 
 
 @click.command("profile")
@@ -51,13 +91,29 @@ def profile_command(
 ) -> None:
     """Show where the cycles of OP go: by default on the first board, in its best back end, or
     in the --impl-dir."""
-    board = selection.in_renode().setups()[0][0]
-    impls = list(selection.impls)
-    if not impls:
-        theirs = [each for each in selection.implementations() if not each.built_in]
-        best = theirs or [each for each in default_back_ends(board) if op in each.operations]
-        impls = [each.name for each in best]
-    boards = selection.boards or [board.name]
-    selection = dataclasses.replace(selection, boards=boards, impls=impls, only=[op])
-    access = Access(model=model, trace=True, timeout=timeout)
-    profile.profile(selection, access, sampling, listing, folded)
+    selection = _narrowed(selection, op)
+    if folded:
+        check_writable(folded)
+    taken: list[tuple[str, Board, Profile]] = []
+
+    def visit(subject: Subject) -> None:
+        title = f"{subject} on {subject.place}"
+        taken.append((title, subject.target.image.board, take_profile(subject, sampling)))
+
+    campaign = Campaign("Profiling", visit, Access(model=model, trace=True, timeout=timeout))
+    campaign.run(selection)
+    listed = any(listing in result.calls for _, _, result in taken)
+    for title, board, result in taken:
+        unit = "cycles" if result.ledger else "instructions"
+        kind = "modelled cycles" if result.ledger else "instructions counted in an emulator"
+        console.say(f"\n{title}: {result.total:,} {kind}, its return included\n")
+        result.show_functions(unit)
+        if result.ledger:
+            console.say()
+            result.show_rules(read_rules(board))
+        if listing and (listing in result.calls or not listed):
+            console.say()
+            result.show_listing(listing, unit)
+    if folded and taken:
+        write_atomically(folded, "".join(result.folded(title) for title, _, result in taken))
+    campaign.omissions.conclude(anything_ran=bool(taken))

@@ -20,7 +20,7 @@ from curvebench.report.listing import listing
 from curvebench.report.summary import summary
 from curvebench.results.format import Run, write_run
 from curvebench.results.logbook import Logbook
-from curvebench.run.campaign import DEFAULT_WORKERS, Task, run_campaign
+from curvebench.run.campaign import DEFAULT_WORKERS, Campaign
 from curvebench.run.measure import measure
 from curvebench.run.selection import Selection
 from curvebench.run.subject import Sampling, Subject
@@ -66,33 +66,6 @@ def show(run: Run, selection: Selection, extent: Extent, saved: Path | None) -> 
     console.say("To time every operation, add --all.")
 
 
-def bench(
-    selection: Selection, access: Access, sampling: Sampling, extent: Extent, out: Path | None
-) -> None:
-    if out:
-        check_writable(out)
-    log = Logbook(sampling.seed, selection.impl_dirs)
-
-    def visit(subject: Subject) -> None:
-        log.enter(subject, measure(subject, sampling, lambda got: len(got) == sampling.samples))
-
-    try:
-        relevant, omitted = wanted_operations(selection, extent), too_slow(selection, extent)
-        task = Task("Timing", visit, relevant, omitted=omitted)
-        run_campaign(task, selection, access, log.omissions, extent.workers)
-        log.complete = True
-    finally:
-        run, saved = log.run(), None
-        if run.results:
-            try:
-                if out:
-                    saved = write_run(run, out)
-                    console.note(f"Wrote {saved}")
-            finally:
-                show(run, selection, extent, saved)
-    log.omissions.conclude(anything_ran=bool(run.results))
-
-
 @click.command("bench")
 @options.selection
 @options.sampling
@@ -112,4 +85,26 @@ def bench_command(
 
     Without --only or --all it times the main operations, and all those of each --impl-dir.
     """
-    bench(selection, access, sampling, extent, out)
+    if out:
+        check_writable(out)
+    log = Logbook(sampling.seed, selection.impl_dirs)
+
+    def visit(subject: Subject) -> None:
+        log.enter(subject, measure(subject, sampling, lambda got: len(got) == sampling.samples))
+
+    try:
+        relevant, slow = wanted_operations(selection, extent), too_slow(selection, extent)
+        Campaign(
+            "Timing", visit, access, extent.workers, relevant, omitted=slow, omissions=log.omissions
+        ).run(selection)
+        log.complete = True
+    finally:
+        run, saved = log.run(), None
+        if run.results:
+            try:
+                if out:
+                    saved = write_run(run, out)
+                    console.note(f"Wrote {saved}")
+            finally:
+                show(run, selection, extent, saved)
+    log.omissions.conclude(anything_ran=bool(run.results))

@@ -13,6 +13,7 @@ from curvebench.commands import (
     bench,
     catalogue,
     compare,
+    export,
     firmware,
     kat,
     machine,
@@ -27,7 +28,7 @@ _COMMANDS = [
     *(bench.bench_command, kat.kat_command, analysis.ct_command, analysis.profile_command),
     *(tables.tables_command, tables.report_command, record.record_command),
     *(compare.compare_command, catalogue.list_command),
-    *(firmware.build_command, firmware.export_command),
+    *(firmware.build_command, export.export_command),
     *(firmware.flash_command, firmware.emulate_command),
     *(machine.setup_command, machine.doctor_command),
 ]

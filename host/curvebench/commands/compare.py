@@ -1,6 +1,6 @@
 """`curvebench compare`: what changed between two runs, or how far the model is from a board."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 import click
@@ -17,29 +17,17 @@ Pair = tuple[Row, Row]
 Change = tuple[int | None, int | None]  # the old figure and the new, where they are known
 
 _CONDITIONS = ("wait_states", "memory_control", "compiler", "flags", "emulator", "model")
-
-
-def _static(old: Row, new: Row) -> Change:
-    return old.static_bytes, new.static_bytes
-
-
-def _heap(old: Row, new: Row) -> Change:
-    return old.heap_bytes or 0, new.heap_bytes or 0
-
-
-def _first_call(old: Row, new: Row) -> Change:
-    slow = old.slow_first_call or new.slow_first_call
-    return (old.first_call, new.first_call) if slow else (None, None)
-
-
-# The title of the old figure's column, and how to find both figures. These are shown if any row
-# has one.
-_EXTRAS: dict[str, Callable[[Row, Row], Change]] = {
-    "Old static RAM": _static,
-    "Old heap": _heap,
-    "Old first call": _first_call,
-}
 _FIGURES = {"median": "Old", "stack_bytes": "Old stack", "flash_bytes": "Old flash"}
+
+
+def _extras(old: Row, new: Row) -> dict[str, Change]:
+    """By the title of the old figure's column, which is shown if any row has such a figure."""
+    slow = old.slow_first_call or new.slow_first_call
+    return {
+        "Old static RAM": (old.static_bytes, new.static_bytes),
+        "Old heap": (old.heap_bytes or 0, new.heap_bytes or 0),
+        "Old first call": (old.first_call, new.first_call) if slow else (None, None),
+    }
 
 
 def _percent(old: int, new: int) -> float:
@@ -103,8 +91,9 @@ def _show_changes(pairs: Sequence[Pair]) -> None:
     columns = [words("Unit", (f"{old.unit} ({old.source})" for old, _ in pairs))]
     for key, title in _FIGURES.items():
         columns += _columns(title, [(getattr(old, key), getattr(new, key)) for old, new in pairs])
-    for title, find in _EXTRAS.items():
-        changes = [find(*pair) for pair in pairs]
+    extras = [_extras(*pair) for pair in pairs]
+    for title in extras[0]:
+        changes = [each[title] for each in extras]
         columns += _columns(title, changes) if any(map(any, changes)) else []
     _show([old for old, _ in pairs], columns)
 
@@ -166,7 +155,23 @@ def _lapses(old: Row, new: Row, same_seed: bool) -> Iterator[str]:
         yield "Outputs changed"
 
 
-def compare(old: Run, new: Run, threshold: float | None, strict: bool) -> None:
+@click.command("compare")
+@click.argument("old_file", metavar="OLD", type=PATH)
+@click.argument("new_file", metavar="NEW", type=PATH)
+@click.option(
+    "--threshold",
+    type=options.Number(min=0),
+    metavar="PERCENT",
+    help="Exit 1 if a count, memory or size grew by more, or the model is off by more.",
+)
+@click.option(
+    "--strict",
+    is_flag=True,
+    help="Exit 1 if a row vanished, changed its outputs or checks less, or the new run failed.",
+)
+def compare_command(old_file: Path, new_file: Path, threshold: float | None, strict: bool) -> None:
+    """Show what changed between two runs, or the model's error against a hardware run."""
+    old, new = read_run(old_file), read_run(new_file, may_be_empty=strict)
     partners = {row.identity: row for row in new.results}
     pairs = [(row, partners[row.identity]) for row in old.results if row.identity in partners]
     alike = [(a, b) for a, b in pairs if a.source == b.source]
@@ -204,22 +209,3 @@ def compare(old: Run, new: Run, threshold: float | None, strict: bool) -> None:
         problems += ["refused by --strict:", *lapses, *failures]
     if problems:
         raise CheckError("\n".join(problems))
-
-
-@click.command("compare")
-@click.argument("old", type=PATH)
-@click.argument("new", type=PATH)
-@click.option(
-    "--threshold",
-    type=options.Number(min=0),
-    metavar="PERCENT",
-    help="Exit 1 if a count, memory or size grew by more, or the model is off by more.",
-)
-@click.option(
-    "--strict",
-    is_flag=True,
-    help="Exit 1 if a row vanished, changed its outputs or checks less, or the new run failed.",
-)
-def compare_command(old: Path, new: Path, threshold: float | None, strict: bool) -> None:
-    """Show what changed between two runs, or the model's error against a hardware run."""
-    compare(read_run(old), read_run(new, may_be_empty=strict), threshold, strict)

@@ -6,12 +6,15 @@ import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+import click
+
 from curvebench import console
 from curvebench.build.library import default_back_ends, link_from_library
 from curvebench.build.units import OPTIMISATION
+from curvebench.commands.options import PATH
 from curvebench.errors import UsageError, unknown_name
 from curvebench.files import write_atomically
-from curvebench.manifests.boards import Board
+from curvebench.manifests.boards import Board, find_board
 from curvebench.paths import CRYPTO
 
 _PUBLIC = CRYPTO / "include"
@@ -52,10 +55,18 @@ def _with_headers(board: Board, sources: Iterable[Path]) -> dict[Path, str]:
     return texts
 
 
-def export(board: Board, patterns: Sequence[str], directory: Path) -> None:
+@click.command("export")
+@click.argument("directory", type=PATH)
+@click.option(
+    "--board", "like", required=True, metavar="NAME", help="A board with a core like yours."
+)
+@click.option("--only", multiple=True, metavar="GLOB", help="Operations; all by default.")
+def export_command(directory: Path, like: str, only: list[str]) -> None:
+    """Copy the library's files for some operations into a new DIRECTORY."""
+    board = find_board(like)
     if directory.exists() and (not directory.is_dir() or any(directory.iterdir())):
         raise UsageError(f"{directory} exists; name a new or empty directory")
-    entries = _entries(board, patterns or ["*"])
+    entries = _entries(board, only or ["*"])
     links = {opt: link_from_library(board, opt, list(entries.values())) for opt in OPTIMISATION}
     sources = sorted({source for drawn, _ in links.values() for source in drawn})
 

@@ -1,4 +1,4 @@
-"""The commands that make firmware or load it: `build`, `export`, `flash` and `emulate`."""
+"""The commands that make firmware or load it: `build`, `flash` and `emulate`."""
 
 import shutil
 import time
@@ -11,7 +11,6 @@ from curvebench.build.elf import Elf
 from curvebench.build.images import Image
 from curvebench.build.library import build_library
 from curvebench.commands import options
-from curvebench.commands.export import export
 from curvebench.commands.options import PATH
 from curvebench.errors import UsageError
 from curvebench.manifests.boards import find_board
@@ -67,15 +66,6 @@ def build_command(selection: Selection, lib: bool) -> None:
         path = Path(shutil.copy(image.elf.path, build_dir() / image.board.name / name))
         flashers.write_hex(image.board, path, path.with_suffix(".hex"))
         console.say(f"{path}: image {image.identity:08x}, {image.elf.flash_bytes:,} bytes of flash")
-
-
-@click.command("export")
-@click.argument("directory", type=PATH)
-@click.option("--board", required=True, metavar="NAME", help="A board with a core like yours.")
-@click.option("--only", multiple=True, metavar="GLOB", help="Operations; all by default.")
-def export_command(directory: Path, board: str, only: list[str]) -> None:
-    """Copy the library's files for some operations into a new DIRECTORY."""
-    export(find_board(board), only, directory)
 
 
 @click.command("flash")

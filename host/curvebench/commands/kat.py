@@ -13,8 +13,7 @@ from curvebench.commands.options import PATH
 from curvebench.errors import CheckError, UsageError
 from curvebench.families.vector_files import built_in_trials, read_trials
 from curvebench.kat.trials import Trial
-from curvebench.run.campaign import Task, run_campaign
-from curvebench.run.omissions import Omissions
+from curvebench.run.campaign import Campaign
 from curvebench.run.selection import Selection
 from curvebench.run.subject import Subject
 from curvebench.targets.target import Access
@@ -34,12 +33,22 @@ def _short_enough(trials: Sequence[Trial], max_calls: int) -> list[Trial]:
     return kept
 
 
-def kat(selection: Selection, access: Access, files: Sequence[Path], max_calls: int) -> None:
+@click.command("kat")
+@click.argument("files", nargs=-1, type=PATH)
+@options.selection
+@options.untimed_access
+@click.option(
+    "--max-calls",
+    type=click.IntRange(min=1),
+    default=DEFAULT_MAX_CALLS,
+    help="Leave out an iterated case that takes more calls.",
+)
+def kat_command(files: list[Path], selection: Selection, access: Access, max_calls: int) -> None:
+    """Run the built-in known-answer tests, or those in FILES."""
     wanted = read_trials(*files) if files else built_in_trials()
     trials = _short_enough(wanted, max_calls)
     tried: set[Trial] = set()
     rows = []
-    omissions = Omissions()
 
     def visit(subject: Subject) -> None:
         mine = [trial for trial in trials if trial.operation == subject.operation.name]
@@ -57,9 +66,15 @@ def kat(selection: Selection, access: Access, files: Sequence[Path], max_calls: 
             raise CheckError("\n    ".join([summary, *wrong[:_SHOWN_FAILURES]]))
 
     operations = {trial.operation for trial in trials}
-    task = Task("Testing", visit, lambda op: op.name in operations, "having no known answer")
-    run_campaign(task, selection, access, omissions)
-    if not files and not omissions.failures and task.has_nothing_for(selection):
+    campaign = Campaign(
+        "Testing",
+        visit,
+        dataclasses.replace(access, model=False),
+        relevant=lambda operation: operation.name in operations,
+        otherwise="having no known answer",
+    )
+    campaign.run(selection)
+    if not files and not campaign.omissions.failures and campaign.has_nothing_for(selection):
         console.say("Nothing to check: no operation has a known answer.")
         return
     if rows:
@@ -67,21 +82,6 @@ def kat(selection: Selection, access: Access, files: Sequence[Path], max_calls: 
     if rows and files and (unrun := Counter(t.operation for t in trials if t not in tried)):
         counts = ", ".join(f"{count} for {operation}" for operation, count in unrun.items())
         console.say(f"Cases that nothing in this selection ran: {counts}")
-    omissions.conclude(anything_ran=bool(rows))
+    campaign.omissions.conclude(anything_ran=bool(rows))
     if idle := {trial.source for trial in wanted} - {trial.source for trial in tried}:
         raise UsageError(f"no case of {', '.join(sorted(map(str, idle)))} was run")
-
-
-@click.command("kat")
-@click.argument("files", nargs=-1, type=PATH)
-@options.selection
-@options.untimed_access
-@click.option(
-    "--max-calls",
-    type=click.IntRange(min=1),
-    default=DEFAULT_MAX_CALLS,
-    help="Leave out an iterated case that takes more calls.",
-)
-def kat_command(files: list[Path], selection: Selection, access: Access, max_calls: int) -> None:
-    """Run the built-in known-answer tests, or those in FILES."""
-    kat(selection, dataclasses.replace(access, model=False), files, max_calls)

@@ -17,7 +17,7 @@ from curvebench.files import check_writable
 from curvebench.manifests.boards import Board
 from curvebench.results.format import Row, Run, read_run, write_run
 from curvebench.results.logbook import Logbook
-from curvebench.run.campaign import visit_images
+from curvebench.run.campaign import Campaign
 from curvebench.run.measure import measure
 from curvebench.run.plan import Wanted, plan
 from curvebench.run.recording import MANIFEST, Batch, read_recording
@@ -42,7 +42,7 @@ def _run(
         sampling = Sampling() if length is None else Sampling(message_bytes=length)
         log.enter(subject, measure(subject, sampling, enough or bool, enough is not None))
 
-    visit_images("Timing", agenda, Access(), log.omissions, visit, workers)
+    Campaign("Timing", visit, Access(), workers, omissions=log.omissions).follow(agenda)
     log.omissions.conclude(anything_ran=bool(agenda))
     log.complete = True
     return log.run()

@@ -93,9 +93,9 @@ def emulators(monkeypatch):
 def visit_boards(names, visit, workers, port=None):
     job = Job(SimpleNamespace(title="code", implementation=None), OPERATIONS["x25519.shared"])
     agenda = [Leg(SimpleNamespace(board=SimpleNamespace(name=name)), [job]) for name in names]
-    omissions = Omissions()
-    campaign.visit_images("Timing", agenda, Access(port=port), omissions, visit, workers)
-    return omissions
+    timing = campaign.Campaign("Timing", visit, Access(port=port), workers)
+    timing.follow(agenda)
+    return timing.omissions
 
 
 def test_emulators_run_side_by_side_and_a_failed_check_stops_none(emulators):
