@@ -1,7 +1,8 @@
 """The ways a command can fail, each with its exit code."""
 
 import difflib
-from collections.abc import Iterable
+import fnmatch
+from collections.abc import Collection, Iterable
 
 
 class Error(Exception):
@@ -26,9 +27,23 @@ class ToolError(Error):
     """A tool, the build or the target failed."""
 
 
-def unknown_name(kind: str, name: str, known: Iterable[str]) -> str:
-    """A message for a mistyped name, with the nearest real one."""
-    names = sorted(set(known))
-    near = difflib.get_close_matches(name, names, n=1)
-    hint = f"did you mean {near[0]}? " if near else ""
-    return f"no {kind} is called {name!r}; {hint}Choose from: {', '.join(names)}"
+class UnknownNameError(UsageError, ValueError):
+    """A mistyped name, with the nearest real one. A manifest's reader adds where it stands."""
+
+    def __init__(self, kind: str, name: str, known: Iterable[str]) -> None:
+        names = sorted(set(known))
+        near = difflib.get_close_matches(name, names, n=1)
+        hint = f"did you mean {near[0]}? " if near else ""
+        super().__init__(f"no {kind} is called {name!r}; {hint}Choose from: {', '.join(names)}")
+
+
+def check_names(kind: str, names: Iterable[str], known: Collection[str]) -> None:
+    for name in names:
+        if name not in known:
+            raise UnknownNameError(kind, name, known)
+
+
+def check_patterns(kind: str, patterns: Iterable[str], known: Collection[str]) -> None:
+    for pattern in patterns:
+        if not fnmatch.filter(known, pattern):
+            raise UnknownNameError(kind, pattern, known)

@@ -8,7 +8,7 @@ from collections import Counter
 from curvebench import console
 from curvebench.analysis.trace import Stretch, read_ledger, read_trace
 from curvebench.build.elf import Elf, Instruction
-from curvebench.errors import UsageError, unknown_name
+from curvebench.errors import UnknownNameError
 from curvebench.run.measure import measure
 from curvebench.run.subject import Sampling, Subject
 
@@ -110,7 +110,7 @@ class Profile:
         routines = {self.elf.routine_at(address) for address in self.executions}
         chosen = {routine for routine in routines if routine.name == function}
         if not chosen:
-            raise UsageError(unknown_name("function in this call", function, self.calls))
+            raise UnknownNameError("function in this call", function, self.calls)
         causes: dict[int, list[str]] = {}
         for address, rule in self.ledger:
             causes.setdefault(address, []).extend([] if rule == "execute" else [rule])

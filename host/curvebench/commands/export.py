@@ -12,7 +12,7 @@ from curvebench import console
 from curvebench.build.library import default_back_ends, link_from_library
 from curvebench.build.units import OPTIMISATION
 from curvebench.commands.options import PATH
-from curvebench.errors import UsageError, unknown_name
+from curvebench.errors import UsageError, check_patterns
 from curvebench.files import write_atomically
 from curvebench.manifests.boards import Board, find_board
 from curvebench.paths import CRYPTO
@@ -26,9 +26,7 @@ _HEADER = re.compile(r'^[ \t]*#[ \t]*(?:include|define \w+)[ \t]*["<]([^">]+)[">
 def _entries(board: Board, patterns: Sequence[str]) -> dict[str, str]:
     """Each wanted operation, with its symbol."""
     offered = {op: each.entry(op) for each in default_back_ends(board) for op in each.operations}
-    for pattern in patterns:
-        if not fnmatch.filter(offered, pattern):
-            raise UsageError(unknown_name("operation", pattern, offered))
+    check_patterns("operation", patterns, offered)
     return {op: offered[op] for pattern in patterns for op in fnmatch.filter(offered, pattern)}
 
 

@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 from pydantic import Field, PositiveFloat, field_validator
 
 from curvebench.documents import Section, read_manifest
-from curvebench.errors import UsageError, unknown_name
+from curvebench.errors import UsageError, check_names
 from curvebench.paths import CHIPS, ROOT
 
 # A board.toml of version 0.1 names these files where they were then.
@@ -46,9 +46,7 @@ class Build(Section):
     @field_validator("chip")
     @classmethod
     def _has_a_driver(cls, chip: str) -> str:
-        families = sorted(path.name for path in CHIPS.iterdir() if path.is_dir())
-        if chip not in families:
-            raise ValueError(unknown_name("chip", chip, families))
+        check_names("chip", [chip], [path.name for path in CHIPS.iterdir() if path.is_dir()])
         return chip
 
 
@@ -164,6 +162,5 @@ def all_boards() -> list[Board]:
 
 def find_board(name: str) -> Board:
     boards = {board.name: board for board in all_boards()}
-    if name not in boards:
-        raise UsageError(unknown_name("board", name, boards))
+    check_names("board", [name], boards)
     return boards[name]

@@ -4,14 +4,14 @@ import hashlib
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from curvebench.documents import Section, complaint, read_manifest
-from curvebench.errors import UsageError, unknown_name
+from curvebench.errors import UnknownNameError, UsageError, check_names
 from curvebench.families import FAMILIES, OPERATIONS
 from curvebench.manifests.boards import Board, all_boards
 from curvebench.operation import MAX_CALL_WORDS, MAX_MESSAGE_BYTES, Argument, Operation
@@ -80,8 +80,7 @@ def _entry_points(table: object) -> object:
 
 
 def _known_family(name: str) -> str:
-    if name not in FAMILIES:
-        raise ValueError(unknown_name("family", name, FAMILIES))
+    check_names("family", [name], FAMILIES)
     return name
 
 
@@ -175,16 +174,11 @@ class Implementation:
 
     def variants(self) -> list["Implementation"]:
         """This implementation, then each variant with the operations that it changes."""
-        return [self] + [
-            Implementation(
-                self.directory,
-                self.manifest,
-                self.sources,
-                {op: self.operations[op] for op in variant.operations or self.operations},
-                name,
-            )
-            for name, variant in self.manifest.variants.items()
-        ]
+        found = [self]
+        for name, variant in self.manifest.variants.items():
+            changed = {op: self.operations[op] for op in variant.operations or self.operations}
+            found.append(replace(self, operations=changed, variant=name))
+        return found
 
 
 def _operation(name: str, point: EntryPoint, manifest: Manifest) -> Operation:
@@ -197,8 +191,8 @@ def _operation(name: str, point: EntryPoint, manifest: Manifest) -> Operation:
                 raise ValueError(f"{name} needs a table [elements.{argument.element}]")
         return OPERATIONS[name]
     if not declared:
-        message = unknown_name("operation", name, OPERATIONS)
-        raise ValueError(f"{message}. To time one of your own, give its `inputs` and `outputs`")
+        unknown = UnknownNameError("operation", name, OPERATIONS)
+        raise ValueError(f"{unknown}. To time one of your own, give its `inputs` and `outputs`")
     outputs = tuple(Argument("output", size) for size in point.outputs or ())
     inputs = tuple(Argument("input", i.bytes, secret=i.secret) for i in point.inputs or ())
     if len(outputs + inputs) > MAX_CALL_WORDS:
@@ -224,19 +218,12 @@ def _sources(directory: Path, manifest: Manifest) -> tuple[Path, ...]:
     return tuple(found)
 
 
-def _check_features(manifest: Manifest) -> None:
-    features = {feature for board in all_boards() for feature in board.manifest.features}
-    for feature in sorted(manifest.requires - features):
-        raise ValueError(unknown_name("core feature", feature, features))
-
-
 def _check_variant(name: str, manifest: Manifest) -> None:
     if name in (DEFAULT_VARIANT, "all"):
         raise ValueError(f"the name {name!r} is reserved")
     variant = manifest.variants[name]
-    for operation in (*(variant.operations or ()), *variant.entries):
-        if operation not in manifest.operations:
-            raise ValueError(unknown_name("operation here", operation, manifest.operations))
+    named = [*(variant.operations or ()), *variant.entries]
+    check_names("operation here", named, manifest.operations)
 
 
 def load_implementation(place: Path) -> Implementation:
@@ -256,7 +243,8 @@ def load_implementation(place: Path) -> Implementation:
             raise UsageError(complaint(path, keys, error)) from None
 
     with checking("requires"):
-        _check_features(manifest)
+        features = {feature for board in all_boards() for feature in board.manifest.features}
+        check_names("core feature", sorted(manifest.requires), features)
     for name in manifest.variants:
         with checking("variants", name):
             _check_variant(name, manifest)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from curvebench.errors import UsageError, unknown_name
+from curvebench.errors import UsageError, check_patterns
 from curvebench.report import bibtex, latex, markdown, page, papers, spreadsheet, terminal
 from curvebench.report.credits import credits_table
 from curvebench.report.figures import Group, gather
@@ -52,9 +52,7 @@ class Contents:
             return
         names = [table.name for section in self._everything() for table in section.tables]
         names += [plot.name for plot in plots(self.groups)]
-        for pattern in self.only:
-            if not fnmatch.filter(names, pattern):
-                raise UsageError(unknown_name("table or plot", pattern, names))
+        check_patterns("table or plot", self.only, names)
 
     def sections(self, brief: bool = False) -> list[Section]:
         chosen = [

@@ -11,9 +11,7 @@ from curvebench.build.sharing import fits, share_out
 from curvebench.build.units import Unit, build_unit
 from curvebench.errors import ToolError
 from curvebench.manifests.boards import Board
-from curvebench.manifests.implementations import (
-    Implementation,
-)
+from curvebench.manifests.implementations import Implementation
 from curvebench.operation import Operation, Tier
 from curvebench.run.omissions import Omissions
 

@@ -10,7 +10,7 @@ from pydantic import Field
 
 from curvebench.build.library import default_back_ends
 from curvebench.documents import Section, read_manifest
-from curvebench.errors import UsageError, unknown_name
+from curvebench.errors import UnknownNameError, UsageError, check_patterns
 from curvebench.families import OPERATIONS
 from curvebench.manifests.boards import Board
 from curvebench.manifests.implementations import (
@@ -74,13 +74,11 @@ def read_recording(directory: Path) -> Recording:
     path = directory / MANIFEST
     recording = read_manifest(Recording, path)
     builds = [variant for each in built_in_implementations() for variant in each.variants()]
-    for batch in recording.batch:
-        for kind, patterns, names in (
-            ("operation", batch.only, list(OPERATIONS)),
-            ("back end", batch.back_ends, [each.name for each in builds]),
-            ("variant", batch.variants, [each.variant for each in builds]),
-        ):
-            for pattern in patterns:
-                if not fnmatch.filter(names, pattern):
-                    raise UsageError(f"{path}: {unknown_name(kind, pattern, names)}")
+    try:
+        for batch in recording.batch:
+            check_patterns("operation", batch.only, OPERATIONS)
+            check_patterns("back end", batch.back_ends, [each.name for each in builds])
+            check_patterns("variant", batch.variants, [each.variant for each in builds])
+    except UnknownNameError as error:
+        raise UsageError(f"{path}: {error}") from None
     return recording

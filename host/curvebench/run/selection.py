@@ -9,7 +9,7 @@ from pathlib import Path
 
 from curvebench import console
 from curvebench.build.images import Image
-from curvebench.errors import UsageError, unknown_name
+from curvebench.errors import UsageError, check_names, check_patterns
 from curvebench.manifests.boards import Board, all_boards, find_board
 from curvebench.manifests.implementations import (
     DEFAULT_VARIANT,
@@ -73,18 +73,16 @@ class Selection:
         directories = dict.fromkeys(directory.resolve() for directory in self.impl_dirs)
         theirs = [load_implementation(directory) for directory in directories]
         _check_distinct(ours + theirs)
-        _check_known("implementation", self.impls, [each.name for each in ours + theirs])
+        check_names("implementation", self.impls, [each.name for each in ours + theirs])
         chosen = [each for each in ours if not self.impls or each.name in self.impls] + theirs
 
         builds = [variant for each in chosen for variant in each.variants()]
-        _check_known("variant", self.variants, ["all", *(each.variant for each in builds)])
+        check_names("variant", self.variants, ["all", *(each.variant for each in builds)])
         if "all" not in self.variants:
             builds = [b for b in builds if b.variant in (self.variants or [DEFAULT_VARIANT])]
 
         names = [name for each in builds for name in each.operations]
-        for pattern in self.only:
-            if not fnmatch.filter(names, pattern):
-                raise UsageError(unknown_name("operation of these implementations", pattern, names))
+        check_patterns("operation of these implementations", self.only, names)
         return [each for each in builds if any(map(self.wants, each.operations.values()))]
 
     def plan(self, omissions: Omissions) -> list[Leg]:
@@ -107,12 +105,6 @@ class Selection:
             else:
                 for operation in filter(self.wants, each.operations.values()):
                     yield Wanted(board, clock, opt, each, operation)
-
-
-def _check_known(kind: str, wanted: Sequence[str], known: Sequence[str]) -> None:
-    for name in wanted:
-        if name not in known:
-            raise UsageError(unknown_name(kind, name, known))
 
 
 def _check_distinct(implementations: Sequence[Implementation]) -> None:
