@@ -56,6 +56,11 @@ class Answer:
     outputs: tuple[bytes, ...]
     accepted: bool = True
 
+    @staticmethod
+    def refusal(*sizes: int) -> "Answer":
+        """With outputs of these sizes, all zeros."""
+        return Answer(tuple(map(bytes, sizes)), accepted=False)
+
 
 @dataclass(frozen=True)
 class Case:

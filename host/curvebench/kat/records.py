@@ -90,28 +90,25 @@ class Record:
             raise self.error(f"`{name}` has {len(value)} bytes, not {size}", place)
         return value
 
+    def _spelt(self, name: str, pattern: str, otherwise: str) -> str:
+        text, place = self._find(name)
+        if not re.fullmatch(pattern, text):
+            raise self.error(f"`{name}` is {otherwise}: {text[:40]!r}", place)
+        return text
+
     def integer(self, name: str) -> int:
         """In hex, with any number of digits."""
-        text, place = self._find(name)
-        if not re.fullmatch(r"[0-9A-Fa-f]+", text):
-            raise self.error(f"`{name}` is not a number in hex: {text[:40]!r}", place)
-        return int(text, 16)
+        return int(self._spelt(name, r"[0-9A-Fa-f]+", "not a number in hex"), 16)
+
+    def number(self, name: str) -> int:
+        return int(self._spelt(name, r"[0-9]{1,18}", "not a whole number"))
 
     def verdict(self, name: str) -> bool:
         """`P` or `F`, perhaps with a reason after it."""
-        text, place = self._find(name)
-        if not re.match(r"[PF]\b", text.upper()):
-            raise self.error(f"`{name}` is neither P nor F: {text[:40]!r}", place)
-        return text.upper().startswith("P")
+        return self._spelt(name, r"[PFpf]\b.*", "neither P nor F")[0] in "Pp"
 
     def flag(self, name: str, default: str | None = None) -> bool:
         text = self.text(name, default)
         if text.lower() not in ("true", "false"):
             raise self.error(f"`{name}` is neither true nor false: {text[:40]!r}")
         return text.lower() == "true"
-
-    def number(self, name: str) -> int:
-        text, place = self._find(name)
-        if not re.fullmatch(r"[0-9]{1,18}", text):
-            raise self.error(f"`{name}` is not a whole number: {text[:40]!r}", place)
-        return int(text)

@@ -77,13 +77,12 @@ def cases(
     name: str, seed: bytes, key: bytes, text: bytes, signature: bytes
 ) -> dict[str, list[Case]]:
     """What one published signature tests, by operation."""
-    forged = bytes([signature[0] ^ 1]) + signature[1:]
     return {
         "ed25519.keygen": [Case(name, (seed,), Answer((key,)))],
         "ed25519.sign": [Case(name, (seed + key, text), Answer((signature,)))],
         "ed25519.verify": [
             Case(name, (key, text, signature), VALID),
-            Case(f"{name}, with a bit of R changed", (key, text, forged), INVALID),
+            Case(f"{name}, with a bit of R changed", (key, text, flipped(signature, 0)), INVALID),
         ],
     }
 

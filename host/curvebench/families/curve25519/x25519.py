@@ -19,7 +19,7 @@ def _shared(secret: bytes, peer: bytes) -> Answer:
     try:
         return Answer((key.exchange(X25519PublicKey.from_public_bytes(peer)),))
     except ValueError:  # OpenSSL withholds an all-zero result
-        return Answer((bytes(32),), accepted=False)
+        return Answer.refusal(32)
 
 
 def _with_real_peer(secret: bytes, peer_secret: bytes) -> Inputs:

@@ -3,9 +3,13 @@
 from curvebench.families.curve25519.x25519 import BASE_POINT, OPERATIONS
 from curvebench.kat.records import LackingError, Record
 from curvebench.kat.trials import Candidate, Trial, single_call
-from curvebench.operation import Answer
+from curvebench.operation import Answer, Inputs
 
 _ANY_SECRET = bytes(range(32))
+
+
+def _trial(record: Record, op: str, inputs: Inputs, output: bytes, accepted: bool = True) -> Trial:
+    return single_call(OPERATIONS[op], record.title, inputs, Answer((output,), accepted))
 
 
 def _iterated(record: Record) -> Trial:
@@ -30,10 +34,9 @@ def trials(record: Record) -> list[Trial] | None:
     if "x25519" not in record.sections and (record.sections or "u" not in record.names):
         return None
     scalar, point, output = (record.hex(name, 32) for name in ("Scalar", "U", "Output"))
-    answer = Answer((output,), accepted=any(output))
-    found = [single_call(OPERATIONS["x25519.shared"], record.title, (scalar, point), answer)]
+    found = [_trial(record, "x25519.shared", (scalar, point), output, any(output))]
     if point == BASE_POINT:
-        found.append(single_call(OPERATIONS["x25519.keygen"], record.title, (scalar,), answer))
+        found.append(_trial(record, "x25519.keygen", (scalar,), output, any(output)))
     return found
 
 
@@ -42,16 +45,8 @@ def acvp(record: Record, algorithm: str, mode: str) -> list[Trial] | None:
         return None
 
     def key_pair(secret: str, key: str) -> Trial:
-        answer = Answer((record.hex(key, 32),))
-        return single_call(
-            OPERATIONS["x25519.keygen"], record.title, (record.hex(secret, 32),), answer
-        )
-
-    def shared(secret: bytes, peer: str, output: bytes, accepted: bool) -> Trial:
-        inputs = secret, record.hex(peer, 32)
-        return single_call(
-            OPERATIONS["x25519.shared"], record.title, inputs, Answer((output,), accepted)
-        )
+        public_key = record.hex(key, 32)
+        return _trial(record, "x25519.keygen", (record.hex(secret, 32),), public_key)
 
     if (curve := record.text("curve")).lower() != "curve25519":
         raise LackingError(f"for the curve {curve[:40]}")
@@ -61,15 +56,15 @@ def acvp(record: Record, algorithm: str, mode: str) -> list[Trial] | None:
         valid = record.flag("testPassed")
         if not valid and len(record.hex("publicKey")) != 32:
             raise LackingError("with a key of the wrong length, which cannot be passed")
-        (z,) = (
-            OPERATIONS["x25519.shared"].expected(_ANY_SECRET, record.hex("publicKey", 32)).outputs
-        )
-        return [shared(_ANY_SECRET, "publicKey", z, valid)]
+        inputs = _ANY_SECRET, record.hex("publicKey", 32)
+        (z,) = OPERATIONS["x25519.shared"].expected(*inputs).outputs
+        return [_trial(record, "x25519.shared", inputs, z, valid)]
     z = record.hex("z", 32)
     if not record.has("privateIut"):
         raise LackingError("without a private key")
-    secret = record.hex("privateIut", 32)
-    if not record.flag("testPassed", "true"):  # the file's Z is wrong on purpose
-        (z,) = OPERATIONS["x25519.shared"].expected(secret, record.hex("publicServer", 32)).outputs
-    found = [shared(secret, "publicServer", z, any(z))]
+    secret, passed = record.hex("privateIut", 32), record.flag("testPassed", "true")
+    inputs = secret, record.hex("publicServer", 32)
+    if not passed:  # the file's Z is wrong on purpose
+        (z,) = OPERATIONS["x25519.shared"].expected(*inputs).outputs
+    found = [_trial(record, "x25519.shared", inputs, z, any(z))]
     return [*found, key_pair("privateIut", "publicIut")] if record.has("publicIut") else found

@@ -50,7 +50,7 @@ def _seeded(material: bytes) -> Answer:
 
 def instantiate(entropy: bytes, nonce: bytes, personalisation: bytes) -> Answer:
     if len(entropy) < MIN_ENTROPY_BYTES or len(nonce) < MIN_NONCE_BYTES:
-        return Answer((bytes(STATE_BYTES),), accepted=False)
+        return Answer.refusal(STATE_BYTES)
     return _seeded(entropy + nonce + personalisation)
 
 

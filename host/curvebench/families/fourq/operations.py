@@ -23,10 +23,6 @@ from curvebench.operation import (
 )
 
 
-def refusal(size: int) -> Answer:
-    return Answer((bytes(size),) if size else (), accepted=False)
-
-
 def _number(data: bytes) -> int:
     return int.from_bytes(data[:32], "little")
 
@@ -43,7 +39,7 @@ def _of_point(size: int, formula: Callable[..., bytes | None]) -> Callable[..., 
     def oracle(*inputs: bytes) -> Answer:
         point = Point.read(inputs[-1])
         result = formula(*map(_number, inputs[:-1]), point) if point else None
-        return Answer((result,)) if result else refusal(size)
+        return Answer((result,)) if result else Answer.refusal(size)
 
     return oracle
 
@@ -77,7 +73,7 @@ def _signature(pair: bytes, text: bytes) -> bytes:
 def _verify(key: bytes, text: bytes, signature: bytes) -> Answer:
     signer, response = Point.read(key), _number(signature[32:])
     if not signer or response >= ORDER or _times(COFACTOR, signer) == NEUTRAL:
-        return refusal(0)
+        return Answer.refusal()
     total = _times(response) + _times(_number(_hash(signature[:32], key, text)), signer)
     return Answer((), accepted=total.compressed() == signature[:32])
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from curvebench.families.fourq.operations import OPERATIONS, refusal
+from curvebench.families.fourq.operations import OPERATIONS
 from curvebench.kat.records import Record
 from curvebench.kat.trials import Trial, single_call
 from curvebench.operation import Answer
@@ -68,14 +68,12 @@ _SECTIONS: dict[str, Callable[[Record], Iterator[Call]]] = {
 
 
 def _trial(record: Record, call: Call) -> Trial:
-    name, inputs, output_names = call
+    name, inputs, outputs = call
     operation = OPERATIONS[name]
     sizes = [output.size for output in operation.outputs]
-    if operation.can_refuse and not _accepted(record):
-        return single_call(operation, record.title, inputs, refusal(sum(sizes)))
-    return single_call(
-        operation, record.title, inputs, Answer(tuple(map(record.hex, output_names, sizes)))
-    )
+    refused = operation.can_refuse and not _accepted(record)
+    answer = Answer.refusal(*sizes) if refused else Answer(tuple(map(record.hex, outputs, sizes)))
+    return single_call(operation, record.title, inputs, answer)
 
 
 def trials(record: Record) -> list[Trial] | None:

@@ -8,7 +8,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from curvebench.families.nist.values import Values, on_curve, section_curve
+from curvebench.families.nist.values import Values, named_curve, section_curve
 from curvebench.kat import hashes
 from curvebench.kat.records import LackingError, Record
 from curvebench.kat.trials import Trial
@@ -24,28 +24,27 @@ _ACVP: Names = [
 
 
 @dataclass(frozen=True)
-class _Case:
-    values: Values
+class _Case(Values):
     names: Names
 
     def _present(self, column: int, suffix: str = "") -> list[str]:
         found = [row[column] for row in self.names]
-        return [name for name in found if self.values.record.has(name + suffix)]
+        return [name for name in found if self.record.has(name + suffix)]
 
     def exchanges(self, valid: bool) -> Sequence[Inputs]:
         """A party with one key uses it against both of the other's."""
-        secrets = [self.values.numbers(name, valid=valid) for name in self._present(0)]
-        peers = [self.values.point(name, valid) for name in self._present(2, "x")]
+        secrets = [self.numbers(name, valid=valid) for name in self._present(0)]
+        peers = [self.point(name, valid) for name in self._present(2, "x")]
         if not secrets or not peers:
             wanted = " or ".join(f"`{row[2]}x`" if secrets else f"`{row[0]}`" for row in self.names)
-            raise self.values.record.error(f"this case has no {wanted}")
+            raise self.record.error(f"this case has no {wanted}")
         return [(secrets[0], peers[0]), (secrets[-1], peers[-1])][: max(len(secrets), len(peers))]
 
     def stated(self, name: str) -> list[bytes]:
         """Z, with a part per exchange. P-521's may have more leading zeros than it needs."""
-        record, curve, count = self.values.record, self.values.curve, len(self.exchanges(True))
+        record, curve, count = self.record, self.curve, len(self.exchanges(True))
         if count == 1:
-            return [self.values.numbers(name)]
+            return [self.numbers(name)]
         z = record.hex(name)
         if len(z) < 2 * curve.size:
             raise LackingError("with two keys but one part in Z, as in MQV")
@@ -53,28 +52,27 @@ class _Case:
         return [half.lstrip(b"\0").rjust(curve.size, b"\0") for half in halves]
 
     def passing(self, parts: Sequence[bytes]) -> list[Trial]:
-        values, exchanges = self.values, zip(self.exchanges(True), parts, strict=True)
-        return [values.trial("ecdh", inputs, Answer((z,))) for inputs, z in exchanges] + [
-            values.key_pair(secret, key)
+        exchanges = zip(self.exchanges(True), parts, strict=True)
+        return [self.trial("ecdh", inputs, Answer((z,))) for inputs, z in exchanges] + [
+            self.key_pair(secret, key)
             for secret, key, _ in self.names
-            if values.record.has(secret, f"{key}x")
+            if self.record.has(secret, f"{key}x")
         ]
 
     def failing(self, reason: str) -> list[Trial]:
-        values = self.values
-        keys = [values.point(name, False) for side in (1, 2) for name in self._present(side, "x")]
-        bad = [key for key in keys if not values.host("validate", key).accepted]
+        keys = [self.point(name, False) for side in (1, 2) for name in self._present(side, "x")]
+        bad = [key for key in keys if not self.host("validate", key).accepted]
         if not bad and re.search(r"PKV|public key", reason, re.IGNORECASE):
-            raise values.record.error("this case is said to have a bad public key, but has none")
-        return [values.trial("validate", (key,), Answer((), False)) for key in bad] + [
-            values.trial("ecdh", inputs, values.host("ecdh", *inputs))
+            raise self.record.error("this case is said to have a bad public key, but has none")
+        return [self.trial("validate", (key,), Answer.refusal()) for key in bad] + [
+            self.trial("ecdh", inputs, self.host("ecdh", *inputs))
             for inputs in self.exchanges(False)
         ]
 
     def behind_hash(self, name: str, label: str) -> list[bytes]:
         """Z, where the file gives only its digest."""
-        record = self.values.record
-        parts = [self.values.host("ecdh", *inputs).outputs[0] for inputs in self.exchanges(True)]
+        record = self.record
+        parts = [self.host("ecdh", *inputs).outputs[0] for inputs in self.exchanges(True)]
         if hashes.digest(hashes.named(label), b"".join(parts)) != record.hex(name):
             raise record.error(f"`{name}` is not the {label} of the secret that these keys share")
         return parts
@@ -85,7 +83,7 @@ def trials(record: Record) -> list[Trial] | None:
         return None
     if not (curve := section_curve(record)):
         raise LackingError("in a section that names no NIST curve")
-    case = _Case(on_curve(record, curve), _CAVP)
+    case = _Case(record, named_curve(curve), _CAVP)
     if re.search(r"(full|onepass) ?mqv", record.heading):
         raise LackingError("for MQV")
     if record.has("Result") and not record.verdict("Result"):
@@ -97,7 +95,7 @@ def acvp(record: Record, algorithm: str, _: str) -> list[Trial] | None:
     if not algorithm.startswith("KAS-ECC"):
         return None
     curve = record.text("domainParameterGenerationMode", "") or record.text("curve")
-    case = _Case(on_curve(record, curve), _ACVP)
+    case = _Case(record, named_curve(curve), _ACVP)
     if "mqv" in record.text("scheme", "").lower():
         raise LackingError("for MQV")
     if not any(record.has(secret) for secret, _, _ in _ACVP):

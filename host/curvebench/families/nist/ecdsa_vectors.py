@@ -1,12 +1,12 @@
 """ECDSA cases on the NIST curves: key pairs, key validation, signing and verification."""
 
 from curvebench.families.nist.operations import HASHES
-from curvebench.families.nist.values import Values, on_curve, section_curve
+from curvebench.families.nist.values import Values, named_curve, section_curve
 from curvebench.kat import hashes
 from curvebench.kat.acvp import SIGNATURE_MODES
 from curvebench.kat.records import LackingError, Record
 from curvebench.kat.trials import Trial
-from curvebench.operation import Answer
+from curvebench.operation import Answer, flipped
 
 
 def _digest(values: Values, message: bytes, label: str | None, valid: bool) -> bytes:
@@ -47,12 +47,10 @@ def _signing(
     """Without the secret, a signature still tests verification."""
     record, digest = values.record, _digest(values, message, label, valid=True)
     key, signature = values.point("Q"), values.numbers("R", "S")
-    forged, changed = signature[:-1] + bytes([signature[-1] ^ 1]), "with a bit of s changed"
+    forged, changed = flipped(signature, -1), f"{record.title}, with a bit of s changed"
     found = [
         values.trial("verify", (key, digest, signature), Answer(())),
-        values.trial(
-            "verify", (key, digest, forged), Answer((), False), f"{record.title}, {changed}"
-        ),
+        values.trial("verify", (key, digest, forged), Answer.refusal(), changed),
     ]
     if record.has("d"):
         inputs, signed = (values.numbers("d"), digest), Answer((signature,))
@@ -75,7 +73,7 @@ def trials(record: Record) -> list[Trial] | None:
     curve = section_curve(record)
     if not curve or not record.names & {"msg", "result", "d"}:
         return None
-    values = on_curve(record, curve)
+    values = Values(record, named_curve(curve))
     if record.has("Msg"):
         last = record.sections[-1].rpartition(",")[2]
         message, label = record.hex("Msg"), None if last == curve.lower() else last
@@ -92,7 +90,7 @@ def trials(record: Record) -> list[Trial] | None:
 def acvp(record: Record, algorithm: str, mode: str) -> list[Trial] | None:
     if algorithm not in ("ECDSA", "DETECDSA") or mode not in SIGNATURE_MODES:
         return None
-    values = on_curve(record, record.text("curve"))
+    values = Values(record, named_curve(record.text("curve")))
     if mode == "keygen":
         return [values.key_pair("d", "q")]
     if mode == "keyver":

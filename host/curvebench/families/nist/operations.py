@@ -63,10 +63,6 @@ def _tier(curve: Curve, name: str) -> Tier:
     return _TIERS.get(f"{curve.name}.{name}", _TIERS.get(name, Tier.RECORDED))
 
 
-def _refused(size: int) -> Answer:
-    return Answer((bytes(size),), accepted=False)
-
-
 @dataclass(frozen=True)
 class _Protocols:
     curve: Curve
@@ -77,19 +73,19 @@ class _Protocols:
 
     def keygen(self, secret: bytes) -> Answer:
         if not (k := self._scalar(secret)):
-            return _refused(1 + 2 * self.curve.size)
+            return Answer.refusal(1 + 2 * self.curve.size)
         return Answer((self.curve.encode(self.curve.multiple_of_base(k)),))
 
     def ecdh(self, secret: bytes, peer: bytes) -> Answer:
         k, key = self._scalar(secret), self.curve.public_key(peer)
         if not k or not key:
-            return _refused(self.curve.size)
+            return Answer.refusal(self.curve.size)
         return Answer((self.curve.private_key(k).exchange(ec.ECDH(), key),))
 
     def mul_vartime(self, scalar: bytes, data: bytes) -> Answer:
         k, point = self._scalar(scalar), self.curve.decode(data)
         if not k or not point:
-            return _refused(len(data))
+            return Answer.refusal(len(data))
         return Answer((self.curve.encode(self.curve.multiply(k, point)),))
 
     def sign(self, secret: bytes, digest: bytes, nonce: bytes) -> Answer:
@@ -99,11 +95,11 @@ class _Protocols:
             s = (curve.leftmost_bits(digest) + r * d) * pow(k, -1, curve.n) % curve.n
             if r and s:
                 return Answer((curve.pack(r, s),))
-        return _refused(2 * curve.size)
+        return Answer.refusal(2 * curve.size)
 
     def sign_rfc6979(self, secret: bytes, digest: bytes) -> Answer:
         if not (d := self._scalar(secret)) or len(digest) not in HASHES:
-            return _refused(2 * self.curve.size)
+            return Answer.refusal(2 * self.curve.size)
         scheme = ec.ECDSA(utils.Prehashed(HASHES[len(digest)]), deterministic_signing=True)
         signature = self.curve.private_key(d).sign(digest, scheme)
         return Answer((self.curve.pack(*utils.decode_dss_signature(signature)),))
@@ -112,40 +108,40 @@ class _Protocols:
         """OpenSSL is given a digest of SHA-512's length that spells the same number."""
         curve = self.curve
         if not (key := curve.public_key(public_key)):
-            return Answer((), accepted=False)
+            return Answer.refusal()
         widened = (curve.leftmost_bits(digest) << max(0, 512 - curve.bits)).to_bytes(64, "big")
         encoded = utils.encode_dss_signature(*curve.unpack(signature))
         try:
             key.verify(encoded, widened, ec.ECDSA(utils.Prehashed(hashes.SHA512())))
         except InvalidSignature:
-            return Answer((), accepted=False)
+            return Answer.refusal()
         return Answer(())
 
     def validate(self, data: bytes) -> Answer:
         return Answer((), accepted=self.curve.decode(data) is not None)
 
     def compress(self, data: bytes) -> Answer:
-        point = self.curve.decode(data)
-        return Answer((self.curve.compress(point),)) if point else _refused(1 + self.curve.size)
+        curve, point = self.curve, self.curve.decode(data)
+        return Answer((curve.compress(point),)) if point else Answer.refusal(1 + curve.size)
 
     def decompress(self, data: bytes) -> Answer:
-        point = self.curve.decode(data)
-        return Answer((self.curve.encode(point),)) if point else _refused(1 + 2 * self.curve.size)
+        curve, point = self.curve, self.curve.decode(data)
+        return Answer((curve.encode(point),)) if point else Answer.refusal(1 + 2 * curve.size)
 
 
-def signature_cases(
-    curve: Curve, name: str, secret: bytes, key: bytes, digest: bytes, nonce: bytes, rs: bytes
-) -> dict[str, list[Case]]:
-    """What one published signature tests, by the operation's last name."""
-    signed, forged = Answer((rs,)), rs[:-1] + bytes([rs[-1] ^ 1])
-    deterministic = _Protocols(curve).sign_rfc6979(secret, digest) == signed
+def _known_cases(curve: Curve, digest: bytes) -> dict[str, list[Case]]:
+    """What the RFC's signature tests, by the operation's last name."""
+    name = 'RFC 6979, "sample"'
+    d, k, r, s = curve.unpack(bytes.fromhex(_RFC_6979[curve.bits]))
+    secret, key = curve.pack(d), curve.encode(curve.multiple_of_base(d))
+    signature, forged = curve.pack(r, s), curve.pack(r, s ^ 1)
     return {
         "keygen": [Case(name, (secret,), Answer((key,)))],
-        "sign": [Case(name, (secret, digest, nonce), signed)],
-        "sign_rfc6979": [Case(name, (secret, digest), signed)] * deterministic,
+        "sign": [Case(name, (secret, digest, curve.pack(k)), Answer((signature,)))],
+        "sign_rfc6979": [Case(name, (secret, digest), Answer((signature,)))],
         "verify": [
-            Case(name, (key, digest, rs), Answer(())),
-            Case(f"{name}, with a bit of s changed", (key, digest, forged), Answer((), False)),
+            Case(name, (key, digest, signature), Answer(())),
+            Case(f"{name}, with a bit of s changed", (key, digest, forged), Answer.refusal()),
         ],
     }
 
@@ -163,17 +159,7 @@ def _protocols(curve: Curve) -> list[Operation]:
     def signed(seed: bytes, digest: bytes, nonce: bytes) -> Inputs:
         return point(seed), digest, oracle.sign(scalar(seed), digest, scalar(nonce)).outputs[0]
 
-    d, k, r, s = curve.unpack(bytes.fromhex(_RFC_6979[curve.bits]))
-    known = signature_cases(
-        curve,
-        'RFC 6979, "sample"',
-        curve.pack(d),
-        curve.encode(curve.multiple_of_base(d)),
-        hashlib.new(HASHES[digest_bytes].name, b"sample").digest(),
-        curve.pack(k),
-        curve.pack(r, s),
-    )
-
+    known = _known_cases(curve, hashlib.new(HASHES[digest_bytes].name, b"sample").digest())
     bad = Spoilers(curve)
     spoilers: dict[str, Callable[..., Iterable[BadInput]]] = {
         "keygen": bad.scalar,

@@ -7,7 +7,7 @@ from curvebench.families.nist.curves import CURVES, Curve
 from curvebench.families.nist.operations import OPERATIONS
 from curvebench.kat.records import LackingError, Record
 from curvebench.kat.trials import Trial, single_call
-from curvebench.operation import Answer, Inputs
+from curvebench.operation import Answer, Inputs, Operation
 
 _CURVES = {f"P-{curve.bits}": curve for curve in CURVES}
 
@@ -29,22 +29,23 @@ class Values:
     def point(self, name: str, valid: bool = True) -> bytes:
         return b"\4" + self.numbers(f"{name}x", f"{name}y", valid=valid)
 
+    def _operation(self, name: str) -> Operation:
+        return OPERATIONS[f"{self.curve.name}.{name}"]
+
     def host(self, operation: str, *inputs: bytes) -> Answer:
-        return OPERATIONS[f"{self.curve.name}.{operation}"].expected(*inputs)
+        return self._operation(operation).expected(*inputs)
 
     def trial(self, operation: str, inputs: Inputs, answer: Answer, name: str = "") -> Trial:
-        return single_call(
-            OPERATIONS[f"{self.curve.name}.{operation}"], name or self.record.title, inputs, answer
-        )
+        return single_call(self._operation(operation), name or self.record.title, inputs, answer)
 
     def key_pair(self, secret: str, point: str) -> Trial:
         return self.trial("keygen", (self.numbers(secret),), Answer((self.point(point),)))
 
 
-def on_curve(record: Record, name: str) -> Values:
+def named_curve(name: str) -> Curve:
     if name.upper() not in _CURVES:
         raise LackingError(f"for the curve {name[:40]}")
-    return Values(record, _CURVES[name.upper()])
+    return _CURVES[name.upper()]
 
 
 def section_curve(record: Record) -> str | None:
