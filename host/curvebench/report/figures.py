@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
@@ -175,27 +176,19 @@ def _conditions(run: Run, row: Row, image: ImageRecord | None) -> Conditions:
     )
 
 
-class _Kinds:
-    """Gives equal records one number. It reads each once, since a build lists all its rows."""
-
-    def __init__(self) -> None:
-        self._by_text: dict[str, int] = {}
-        self._by_object: dict[int, int] = {}
-
-    def __call__(self, record: Record | None) -> int:
-        if id(record) not in self._by_object:
-            text = json.dumps(record and record.model_dump(), sort_keys=True)
-            self._by_object[id(record)] = self._by_text.setdefault(text, len(self._by_text))
-        return self._by_object[id(record)]
+def _text(record: Record | None) -> str:
+    """Equal records give one string object, so comparing them again costs nothing."""
+    return sys.intern(json.dumps(record and record.model_dump(), sort_keys=True))
 
 
 def _without_copies(figures: list[Figure]) -> list[Figure]:
     """A row that two runs agree on stands once. Otherwise both stand, and nothing is averaged."""
-    kind = _Kinds()
-    rivals: dict[Identity, dict[tuple[int, int], Figure]] = {}
+    builds = {id(figure.build): figure.build for figure in figures}
+    texts = {key: _text(build) for key, build in builds.items()}  # once, as each lists all its rows
+    rivals: dict[Identity, dict[tuple[str, str], Figure]] = {}
     for figure in figures:
         others = rivals.setdefault(figure.row.identity, {})
-        others.setdefault((kind(figure.row), kind(figure.build)), figure)
+        others.setdefault((_text(figure.row), texts[id(figure.build)]), figure)
     return [
         replace(one, repeated=len(each) > 1) for each in rivals.values() for one in each.values()
     ]
