@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import cached_property
 from random import Random
 
 MAX_CALL_WORDS = 8
@@ -162,6 +163,7 @@ class Operation:
             values.append(value)
         return self.mend(*values) if self.mend else tuple(values)
 
+    @cached_property
     def known_cases(self) -> tuple[Case, ...]:
         """The standard's cases, or else one that the oracle answers."""
         if self.known or not self.oracle:

@@ -58,10 +58,7 @@ def counter_write(board: Board, elf: Elf) -> str | None:
 
 def foreign_code(board: Board, elf: Elf) -> list[str]:
     """Renode runs FPU instructions on a core that has no FPU, once they are switched on."""
-    if "fpu" in board.manifest.features:
+    if "fpu" in board.manifest.features or not any(each.startswith("v") for each in elf.mnemonics):
         return []
-    for instruction in elf.instructions.values():
-        if instruction.mnemonic.startswith("v"):
-            routine = elf.routine_at(instruction.address).name
-            return [f"{routine} holds `{instruction}`, and the board has no FPU"]
-    return []
+    first = next(each for each in elf.instructions.values() if each.mnemonic.startswith("v"))
+    return [f"{elf.routine_at(first.address).name} holds `{first}`, and the board has no FPU"]

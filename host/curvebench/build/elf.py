@@ -2,10 +2,12 @@
 
 import bisect
 import functools
+import hashlib
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from elftools.common.exceptions import ELFError
 from elftools.elf.constants import SH_FLAGS
@@ -17,6 +19,8 @@ from curvebench.paths import ROOT
 from curvebench.toolchain.process import run
 
 RAM_CODE = ".ram_code"  # where ld/ram_code.ld gathers what is marked to run from RAM
+
+Fact = TypeVar("Fact")
 
 
 @dataclass(frozen=True)
@@ -50,6 +54,20 @@ class Instruction(NamedTuple):
 _DISASSEMBLY = re.compile(r"^ *([0-9a-f]+):\t([0-9a-f ]+)\t([a-z]\S*)\t?([^;@/\n]*)", re.MULTILINE)
 
 
+def _by_contents(find: Callable[["Elf"], Fact]) -> functools.cached_property[Fact]:
+    """A cached property that equal files share, since hashing costs far less than parsing."""
+    known: dict[bytes, Fact] = {}
+
+    @functools.wraps(find)
+    def recall(elf: "Elf") -> Fact:
+        digest = hashlib.sha256(elf.path.read_bytes()).digest()
+        if digest not in known:
+            known[digest] = find(elf)
+        return known[digest]
+
+    return functools.cached_property(recall)
+
+
 class Elf:
     def __init__(self, path: Path, toolchain: str) -> None:
         self.path = path
@@ -59,12 +77,14 @@ class Elf:
     def from_user(cls, path: Path, toolchain: str) -> "Elf":
         elf = cls(path.absolute(), toolchain)
         try:
+            with elf.path.open("rb") as file:
+                ELFFile(file)  # its header first: a device may have no end to read to
             elf.value("ld_image_start")
         except (OSError, ELFError, ToolError) as error:
             raise UsageError(f"{path} is not a curvebench image: {error}") from None
         return elf
 
-    @functools.cached_property
+    @_by_contents
     def sections(self) -> list[Section]:
         with self.path.open("rb") as file:
             return [
@@ -82,7 +102,7 @@ class Elf:
                 and not section.name.startswith(".ARM.ex")
             ]
 
-    @functools.cached_property
+    @_by_contents
     def symbols(self) -> list[Symbol]:
         """By address. A Thumb function's address is given without its low bit."""
         found = []
@@ -95,14 +115,21 @@ class Elf:
                     found.append(Symbol(entry.name, address, entry["st_size"], kind == "STT_FUNC"))
         return sorted(found, key=lambda symbol: (symbol.address, symbol.is_function, symbol.size))
 
+    def _disassemble(self) -> list[tuple[str, str, str, str]]:
+        listing = run([f"{self._toolchain}objdump", "--disassemble", "-z", self.path])
+        return _DISASSEMBLY.findall(listing)
+
+    @_by_contents
+    def mnemonics(self) -> set[str]:
+        return {mnemonic for _, _, mnemonic, _ in self._disassemble()}
+
     @functools.cached_property
     def instructions(self) -> dict[int, Instruction]:
-        listing = run([f"{self._toolchain}objdump", "--disassemble", "-z", self.path])
         return {
             int(address, 16): Instruction(
                 int(address, 16), len(raw.replace(" ", "")) // 2, mnemonic, operands.strip()
             )
-            for address, raw, mnemonic, operands in _DISASSEMBLY.findall(listing)
+            for address, raw, mnemonic, operands in self._disassemble()
         }
 
     @functools.cached_property

@@ -44,7 +44,7 @@ class _Writer:
         }
         if arguments:
             fields["arguments"] = f"(const struct argument[]){{{', '.join(arguments)}}}"
-        for case in operation.known_cases()[:1]:
+        for case in operation.known_cases[:1]:
             fields["known_inputs"] = f'"{hex_words(case.inputs)}"'
             fields["known_outputs"] = f'"{hex_words(case.answer.outputs)}"'
         lines = [f"        .{key} = {value}," for key, value in fields.items()]

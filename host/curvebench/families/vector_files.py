@@ -135,5 +135,5 @@ def built_in_trials() -> list[Trial]:
     return [
         single_call(operation, case.name, case.inputs, case.answer)
         for operation in OPERATIONS.values()
-        for case in operation.known_cases()
+        for case in operation.known_cases
     ]
