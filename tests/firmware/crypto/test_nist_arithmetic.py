@@ -153,10 +153,10 @@ def test_table_scans(build, curve):
             assert f.store(got) == [x, p - y if negate else y]
 
 
-def test_the_generators_have_the_curves_of_openssl():
-    for ours, theirs in zip(generated.CURVES, CURVES, strict=True):
-        assert (ours.n, ours.base) == (theirs.n, theirs.multiple_of_base(1))
-        assert ours.add(ours.base, ours.base) == theirs.multiple_of_base(2)
+@each_curve
+def test_the_addition_that_makes_the_tables_agrees_with_openssl(curve):
+    one, two, three = map(curve.multiple_of_base, (1, 2, 3))
+    assert (curve.add(one, one), curve.add(two, one)) == (two, three)
 
 
 @pytest.mark.parametrize("blocks", [13, 9])
