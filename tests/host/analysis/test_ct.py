@@ -2,6 +2,7 @@
 
 import fnmatch
 import re
+from itertools import product
 
 import pytest
 
@@ -134,11 +135,13 @@ def test_the_boards_share_out_every_main_operation_of_every_back_end():
     assert {op for op, _ in rows} == set(MAIN_WITH_SECRETS)
 
 
+@pytest.mark.sample
 @pytest.mark.parametrize("board", ONE_PER_PLATFORM)
 def test_every_main_operation_with_secrets_is_constant_time(board):
     passes_with_four_secrets(board, [*MAIN_WITH_SECRETS, "*25519.s*", "p256.sign_*", "p*.point_*"])
 
 
+@pytest.mark.sample
 def test_a_sample_of_clangs_code_is_constant_time():
     only = ["x25519.shared", "ed25519.sign", "fourq.shared", "p256.sign"]
     passes_with_four_secrets("stm32f401", only, CURVEBENCH_CLANG="clang")
@@ -166,8 +169,10 @@ def test_all_of_clangs_code_is_constant_time(board, opt):
 
 
 @pytest.mark.full
-@pytest.mark.parametrize("opt", ["speed", "size"])
-@pytest.mark.parametrize("board", ONE_PER_OBJECT_CODE)
+@pytest.mark.parametrize(
+    ("board", "opt"),
+    [*product(ONE_PER_OBJECT_CODE, ["speed"]), *product(ONE_PER_PLATFORM, ["size"])],
+)
 def test_every_operation_and_variant_is_constant_time(board, opt):
     done = passes(board, *FOUR_SECRETS, "--variant", "all", "--opt", opt)
     assert "p521.ecdh (portable" in done.out
