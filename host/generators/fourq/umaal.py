@@ -52,7 +52,7 @@ def rounding_source() -> str:
             columns.add_product(i + j, k[i], constant[j])
     assert all(len(column) == 1 for column in columns.waiting[:10])
     program.store_all([*columns.waiting[8], *columns.waiting[9]], program.pointer(0))
-    function = ScalarFunction("cb_fourq_round", "r = (k c >> 256) mod 2^64: see scalar.h")
+    function = ScalarFunction("cb_fourq_round", "r = (k c >> 256) mod 2^64: see backend_api.h")
     return f"{PREAMBLE}\n#ifndef CB_SMALL{function.add(program)}#endif\n"
 
 

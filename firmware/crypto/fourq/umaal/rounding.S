@@ -4,7 +4,7 @@
 
 #ifndef CB_SMALL
 /*
- * r = (k c >> 256) mod 2^64: see scalar.h
+ * r = (k c >> 256) mod 2^64: see backend_api.h
  */
     .section .text.cb_fourq_round, "ax", %progbits
     .balign 4
