@@ -8,25 +8,20 @@ Renode gave the assembly, a newline, and the assembly.
 import hashlib
 import os
 import tempfile
-from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from curvebench.errors import ToolError
 from curvebench.paths import cache_dir
-from curvebench.toolchain.process import run
 
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
 
 
 class CompiledModels:
-    def __init__(self, program: str, environment: Mapping[str, str], directory: Path) -> None:
+    def __init__(self, version: str, directory: Path) -> None:
         """For a Renode that is about to start in `directory`, with its settings and sources."""
         self._wanted = False
-        try:
-            version = run([program, "--version"], env=environment, timeout=20)
-        except ToolError:
-            return  # the start will show what is wrong
+        if not version:
+            return
         texts = [version, *(path.read_bytes() for path in sorted(directory.glob("*.cs")))]
         self._entry = cache_dir() / "models" / hashlib.sha256(repr(texts).encode()).hexdigest()
         self._private = directory / "renode" / "compiler-cache"

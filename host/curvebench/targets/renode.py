@@ -18,7 +18,7 @@ from curvebench.errors import CheckError, ToolError
 from curvebench.targets.compiled_models import CompiledModels
 from curvebench.targets.models import model_files, rules_table
 from curvebench.toolchain import renode
-from curvebench.toolchain.process import excerpt
+from curvebench.toolchain.process import excerpt, run
 
 # The only limit on the wall clock: a Renode that gets nowhere for this long has frozen.
 FROZEN_SECONDS = 600.0
@@ -61,10 +61,11 @@ class Renode:
         self._progress = (b"", 0.0)  # the latest, and when it was first seen
         self._checked = 0.0
         self._call_limit = (math.inf, "")
+        self._version = ""  # as --version prints it; a log line can land inside the console's
 
     @property
     def version(self) -> str:
-        found = re.search(r"Renode, version (\d+\.\d+\.\d+)", self._log())
+        found = re.search(r"Renode\D+(\d+\.\d+\.\d+)", self._version)
         return f"Renode {found[1]}" if found else "Renode"
 
     def start(self) -> None:
@@ -74,7 +75,9 @@ class Renode:
         installation = renode.ensure()
         (self.directory / "run.resc").write_text(self._stage())
         environment = os.environ | installation.environment | self._isolation() | _QUICK_START
-        compiled = CompiledModels(installation.program, environment, self.directory)
+        with suppress(ToolError):  # the start will show what is wrong
+            self._version = run([installation.program, "--version"], env=environment, timeout=20)
+        compiled = CompiledModels(self._version, self.directory)
         with (self.directory / "log").open("wb") as log:
             self._process = subprocess.Popen(
                 [installation.program, "--console", "--disable-gui", "--plain", "run.resc"],

@@ -1,6 +1,5 @@
 """Renode compiles a model once, and never runs a stale or damaged one."""
 
-import os
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from tempfile import mkdtemp
@@ -22,14 +21,10 @@ def cache(tmp_path, monkeypatch):
 def start(cache, tmp_path):
     """Does what Renode does with its cache, and returns whether it had to compile."""
 
-    def run(source="class A {}", version="echo 1.16.1"):
+    def run(source="class A {}", version="1.16.1"):
         directory = Path(mkdtemp(dir=tmp_path))
         (directory / "A.cs").write_text(source)
-        program = tmp_path / f"renode{hash(version)}"
-        if not program.exists():
-            program.write_text(f"#!/bin/sh\n{version}\n")
-            program.chmod(0o755)
-        compiled = CompiledModels(str(program), os.environ, directory)
+        compiled = CompiledModels(version, directory)
         assembly = directory / "renode" / "compiler-cache" / "ABC"
         contents = f"{version}\n{source}"
         if missing := not assembly.exists():
@@ -43,12 +38,12 @@ def start(cache, tmp_path):
 
 
 def test_each_source_is_compiled_once_by_each_renode(start):
-    cases = [{}, {"source": "class B {}"}, {"version": "echo 1.17.0"}]
+    cases = [{}, {"source": "class B {}"}, {"version": "1.17.0"}]
     assert [start(**case) for case in cases * 2] == [True] * 3 + [False] * 3
 
 
 def test_nothing_is_kept_for_a_renode_that_does_not_give_its_version(start):
-    assert [start(version="exit 1") for _ in range(2)] == [True, True]
+    assert [start(version="") for _ in range(2)] == [True, True]
 
 
 @pytest.mark.parametrize(
@@ -67,11 +62,10 @@ def test_a_cache_that_cannot_be_written_is_done_without(start, cache):
 
 
 def test_starts_side_by_side_leave_one_whole_entry(start, cache):
-    start("class B {}")  # a program cannot be run while another thread writes it
     with ThreadPoolExecutor(8) as pool:
         assert any(list(pool.map(start, ["class A {}"] * 16)))
     assert not start()
-    assert len(list((cache / "models").iterdir())) == 2
+    assert len(list((cache / "models").iterdir())) == 1
 
 
 def test_the_real_renode_uses_what_was_kept():
