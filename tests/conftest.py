@@ -9,6 +9,7 @@ import hypothesis
 import pytest
 
 from curvebench.manifests.boards import all_boards
+from curvebench.targets.renode_process import SPARES
 
 pytest.register_assert_rewrite("support")
 
@@ -59,6 +60,13 @@ def _build_directory(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("CURVEBENCH_BUILD_DIR", str(shared / "build"))
         _compile_through_ccache(patch, base / "compilers", shared / "ccache")
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _spare_renodes():
+    """One command's Renode serves the next, as one image's does within a command."""
+    with SPARES.kept(6):
         yield
 
 

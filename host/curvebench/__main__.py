@@ -13,9 +13,11 @@ def _leave(*_: object) -> None:
 def main() -> None:
     signal.signal(signal.SIGINT, _leave)
     from curvebench.commands import cli
+    from curvebench.targets.renode_process import SPARES
 
     try:
-        cli.main()
+        with SPARES.kept(2):
+            cli.main()
     except KeyboardInterrupt:  # just before a command, or while one reports its failure
         _leave()
     finally:

@@ -23,21 +23,22 @@ L2_CONTROL, L2_AUXILIARY, L2_INVALIDATE, L2_CLEAN = 0xF8F02100, 0xF8F02104, 0xF8
 
 
 def log_of(board):
-    return (board.target.emulator.directory / "log").read_text()
+    return board.target.emulator.process.output()
 
 
 def monitor(board, *commands):
     """Returns what Renode logged meanwhile."""
-    start = len(log_of(board))
-    board.target.emulator.monitor("\n".join([*commands, 'log "done"']))
-    wait_until(lambda: "Script: done" in log_of(board)[start:])
-    return log_of(board)[start:]
+    log = board.target.emulator.directory / "log"
+    start = len(log.read_text())
+    board.target.emulator.process.send("\n".join([*commands, 'log "done"']))
+    wait_until(lambda: "Script: done" in log.read_text()[start:])
+    return log.read_text()[start:]
 
 
 def back_to_back(board, data):
     """Through the pty, a busy host could leave a gap between two bytes."""
     writes = [f"chip WriteChar {byte}" for byte in data]
-    board.target.emulator.monitor("\n".join(["pause", *writes, "start"]))
+    board.target.emulator.process.send("\n".join(["pause", *writes, "start"]))
 
 
 def ask(board, request):

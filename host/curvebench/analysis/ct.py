@@ -68,6 +68,8 @@ def _branch_leak(one: Trace, other: Trace, elf: Elf) -> int | None:
 
 
 def find_leak(one: Trace, other: Trace, elf: Elf, addresses_may_differ: bool) -> str | None:
+    if one.same_as(other):
+        return None
     if (branch := _branch_leak(one, other, elf)) is not None:
         return f"branch leak in {elf.locate(branch)}"
     makers = one.accesses[0::2], other.accesses[0::2]
@@ -98,7 +100,7 @@ def _skipped_access(path: Trace, makers: Sequence[Sequence[int]], at: int) -> in
 
 
 def _check_instructions(trace: Trace, elf: Elf) -> None:
-    for start, end in dict.fromkeys(zip(trace.runs[0::4], trace.runs[1::4], strict=True)):
+    for start, end in trace.distinct_stretches:
         for instruction in elf.between(start, end):
             if _VARIABLE_TIME.match(instruction.mnemonic):
                 where = elf.locate(instruction.address)

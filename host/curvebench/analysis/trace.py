@@ -1,6 +1,5 @@
 """The trace of the latest call, as renode/common/Recorder.cs writes it."""
 
-from array import array
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -22,12 +21,22 @@ class Stretch(NamedTuple):
 
 @dataclass(frozen=True)
 class Trace:
-    runs: "array[int]"  # four words per stretch
-    accesses: "array[int]"  # instruction address, data address
+    runs: memoryview  # four words per stretch
+    accesses: memoryview  # instruction address, data address
+
+    def same_as(self, other: "Trace") -> bool:
+        """Compares bytes, which is many times quicker than words."""
+        return (self.runs.obj, self.accesses.obj) == (other.runs.obj, other.accesses.obj)
 
     @property
     def stretches(self) -> list[Stretch]:
         return [Stretch(*self.runs[at : at + 4]) for at in range(0, len(self.runs), 4)]
+
+    @property
+    def distinct_stretches(self) -> list[tuple[int, int]]:
+        """Starts and ends, in the order in which they first ran."""
+        pairs = self.runs.cast("B").cast("Q")[0::2]
+        return [(pair & 0xFFFFFFFF, pair >> 32) for pair in dict.fromkeys(pairs)]
 
 
 def _directory(target: Target) -> Path:
@@ -35,8 +44,8 @@ def _directory(target: Target) -> Path:
     return target.emulator.directory
 
 
-def _words(path: Path) -> "array[int]":
-    words = array("I", path.read_bytes())
+def _words(path: Path) -> memoryview:
+    words = memoryview(path.read_bytes()).cast("I")
     if len(words) >= _MAX_WORDS:
         raise ToolError(f"the call is too long to trace: the limit is {_MAX_WORDS // 4:,} branches")
     return words

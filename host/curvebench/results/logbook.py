@@ -86,7 +86,7 @@ def _describe_image(target: Target) -> ImageRecord:
         compiler=compiler_version(image.board),
         flags=list(map(without_paths, manifest.build.flags)),
         libopencm3=image.libopencm3,
-        emulator=target.emulator.version if target.emulator else None,
+        emulator=target.emulator.process.version if target.emulator else None,
         model=model_version(image.board) if modelled and target.emulator else None,
         model_error_percent=image.board.renode.timing_error_percent if modelled else None,
         hash=image.sha256,

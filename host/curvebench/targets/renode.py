@@ -1,29 +1,22 @@
 """Runs an image in Renode, with its UART on a pty."""
 
 import math
-import os
 import re
 import shutil
-import signal
 import struct
-import subprocess
-import tempfile
 import time
-from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from curvebench.build.images import Image
 from curvebench.errors import CheckError, ToolError
-from curvebench.targets.compiled_models import CompiledModels
 from curvebench.targets.models import model_files, rules_table
+from curvebench.targets.renode_process import SPARES, Process
 from curvebench.toolchain import renode
-from curvebench.toolchain.process import excerpt, run
+from curvebench.toolchain.process import excerpt
 
 # The only limit on the wall clock: a Renode that gets nowhere for this long has frozen.
 FROZEN_SECONDS = 600.0
-# .NET's profile-guided compilation costs a second, which no run of ours earns back.
-_QUICK_START = {"DOTNET_TieredPGO": "0"}
 _PROGRESS = struct.Struct("<3q")
 _FATAL = re.compile(
     r"silicon would not allow this.*|There was an error executing command|Could not compile"
@@ -47,70 +40,71 @@ class Call(NamedTuple):
 
 
 class Renode:
-    """One Renode process. It listens on no socket, and exits when its standard input closes,
-    so it cannot outlive the collector even if that is killed."""
+    """One image's emulation."""
 
     def __init__(self, image: Image, *, model: bool, trace: bool = False) -> None:
         self.image = image
         self._model = model
         self._trace = trace
-        self._scratch = tempfile.TemporaryDirectory(prefix="curvebench-")
-        self.directory = Path(self._scratch.name)
-        self.port = str(self.directory / "uart")
-        self._process: subprocess.Popen[bytes] | None = None
+        self._process: Process | None = None
         self._progress = (b"", 0.0)  # the latest, and when it was first seen
         self._checked = 0.0
         self._call_limit = (math.inf, "")
-        self._version = ""  # as --version prints it; a log line can land inside the console's
 
     @property
-    def version(self) -> str:
-        found = re.search(r"Renode\D+(\d+\.\d+\.\d+)", self._version)
-        return f"Renode {found[1]}" if found else "Renode"
+    def process(self) -> Process:
+        assert self._process
+        return self._process
+
+    @property
+    def directory(self) -> Path:
+        return self.process.directory
+
+    @property
+    def port(self) -> str:
+        return str(self.directory / "uart")
 
     def start(self) -> None:
-        """Returns once the pty exists. Ends an earlier process first."""
-        self._stop()
-        self.take_unpriced()
-        installation = renode.ensure()
+        """Returns once the pty exists. Ends an earlier emulation first."""
+        self.finish()
+        files = model_files(self.image.board)
+        self._process = SPARES.take([path for path in files if path.suffix == ".cs"])
+        for path in files:  # here no name needs quoting
+            if path.suffix != ".cs":
+                shutil.copy(path, self.directory)
         (self.directory / "run.resc").write_text(self._stage())
-        environment = os.environ | installation.environment | self._isolation() | _QUICK_START
-        with suppress(ToolError):  # the start will show what is wrong
-            self._version = run([installation.program, "--version"], env=environment, timeout=20)
-        compiled = CompiledModels(self._version, self.directory)
-        with (self.directory / "log").open("wb") as log:
-            self._process = subprocess.Popen(
-                [installation.program, "--console", "--disable-gui", "--plain", "run.resc"],
-                cwd=self.directory,
-                env=environment,
-                stdin=subprocess.PIPE,
-                stdout=log,
-                stderr=subprocess.STDOUT,
-                start_new_session=True,
-            )
+        self.process.send("include @run.resc")
         self._progress = (b"", time.monotonic())
-        while not (Path(self.port).exists() and "Machine started" in self._log()):
+        while not (Path(self.port).exists() and "Machine started" in self.process.output()):
             self.check()
             if time.monotonic() > self._progress[1] + FROZEN_SECONDS:
                 raise self._failure(f"did not start within {FROZEN_SECONDS:g} s")
-            time.sleep(0.05)
-        compiled.keep()
+            time.sleep(0.02)
+        self.process.compiled.keep()
 
-    def close(self) -> None:
-        self._stop()
-        self._scratch.cleanup()
+    def finish(self) -> None:
+        """Leaves the process for another image, unless something has gone wrong in it."""
+        if self._process and not any(p.search(self._process.output()) for p in (_ABORT, _FATAL)):
+            SPARES.give(self._process)
+            self._process = None
+        self.kill()
+
+    def kill(self) -> None:
+        if self._process:
+            self._process.end()
+            self._process = None
 
     def check(self) -> None:
         """Raises if Renode has ended, or has logged something that spoils the run."""
-        log = self._log()
+        log = self.process.output()
         if abort := _ABORT.search(log):
             if "outside RAM or ROM" in abort[2]:
                 raise RunawayError(f"it jumped to {abort[1]}, where there is no code")
             raise RunawayError(f"Renode could not go on at {abort[1]}: {abort[2].strip()}")
         if fatal := _FATAL.search(log):
             raise self._failure(f"reports: {fatal[0]}")
-        if self._process and self._process.poll() is not None:
-            raise self._failure(f"exited with status {self._process.returncode}")
+        if (status := self.process.child.poll()) is not None:
+            raise self._failure(f"exited with status {status}")
 
     def limit_calls(self, ticks: float, complaint: str) -> None:
         self._call_limit = (ticks, complaint)
@@ -146,12 +140,6 @@ class Renode:
         if ticks > self._call_limit[0]:
             raise RunawayError(self._call_limit[1])
 
-    def monitor(self, command: str) -> None:
-        assert self._process
-        assert self._process.stdin
-        self._process.stdin.write(command.encode() + b"\n")
-        self._process.stdin.flush()
-
     def take_unpriced(self) -> int | None:
         """The address of the instruction that has just stopped the timing model."""
         notice = self.directory / "unpriced"
@@ -160,11 +148,8 @@ class Renode:
         return address
 
     def _stage(self) -> str:
-        """Copies the files here, where no name needs quoting, and returns the script."""
+        """Writes the image and its prices where Renode finds them, and returns the script."""
         board = self.image.board
-        files = model_files(board)
-        for path in files:
-            shutil.copy(path, self.directory)
         shutil.copy(self.image.elf.path, self.directory / "firmware.elf")
         if modelled := self._model and board.timing_rules:
             (self.directory / "rules.tsv").write_text(rules_table(board), encoding="utf-8")
@@ -173,11 +158,11 @@ class Renode:
         return "\n".join(
             [
                 "logLevel 1",
-                "include " + " ".join(f"@{path.name}" for path in files if path.suffix == ".cs"),
                 "mach create",
                 f"machine LoadPlatformDescription @{board.path(board.renode.platform).name}",
                 'tap EnableModel "rules.tsv"' if modelled else "",
                 f'tap Record "." {self.image.elf.value("platform_call_return")} {self._trace}',
+                "cpu CallHooksDirectly",
                 'emulation SetGlobalQuantum "0.001"',
                 "emulation SetGlobalAdvanceImmediately true",
                 'emulation CreateUartPtyTerminal "terminal" "uart" true',
@@ -192,27 +177,10 @@ class Renode:
             ]
         )
 
-    def _isolation(self) -> dict[str, str]:
-        """Keeps Renode's settings, temporary files and diagnostic socket out of the user's way."""
-        here = str(self.directory)
-        return {"XDG_CONFIG_HOME": here, "TMPDIR": here, "DOTNET_EnableDiagnostics": "0"}
-
-    def _log(self) -> str:
-        with (self.directory / "log").open("rb") as log:
-            return log.read(1 << 20).decode(errors="replace")
-
     def _failure(self, what: str) -> ToolError:
         time.sleep(0.2)  # for the rest of the message
         return ToolError(
-            f"Renode {what}\n{excerpt(self._log())}\n"
+            f"Renode {what}\n{excerpt(self.process.output())}\n"
             f"The platform models are written for Renode {renode.VERSION}. "
             "`curvebench doctor` finds a damaged installation."
         )
-
-    def _stop(self) -> None:
-        if self._process:
-            with suppress(ProcessLookupError):
-                os.killpg(self._process.pid, signal.SIGKILL)
-            self._process.communicate()
-            self._process = None
-            Path(self.port).unlink(missing_ok=True)

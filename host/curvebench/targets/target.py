@@ -260,7 +260,10 @@ def connect(candidates: Iterable[Image], access: Access) -> Iterator[Target]:
         target = Target(candidates, access)
         if not access.port:
             target.emulator = Renode(target.image, model=access.model, trace=access.trace)
-            cleanup.callback(target.emulator.close)
+            cleanup.callback(target.emulator.kill)
         cleanup.callback(target.close)
         target.open()
         yield target
+        if target.emulator:
+            target.close()
+            target.emulator.finish()

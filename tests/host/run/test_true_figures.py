@@ -149,7 +149,7 @@ def test_code_marked_for_ram_runs_there(slow):
 
 
 def test_a_machine_that_stands_still_for_longer_than_the_timeout_fails_nothing(slow):
-    group, link = slow.target.emulator._process.pid, slow.target._link
+    group, link = slow.target.emulator.process.child.pid, slow.target._link
     read, reads = link._read, iter(range(40))  # each takes 50 ms
 
     def read_while_frozen():

@@ -6,8 +6,9 @@ from tempfile import mkdtemp
 
 import pytest
 
-from curvebench.targets import compiled_models
+from curvebench.targets import compiled_models, renode
 from curvebench.targets.compiled_models import CompiledModels
+from curvebench.targets.renode_process import Spares
 from support import session
 
 
@@ -68,7 +69,9 @@ def test_starts_side_by_side_leave_one_whole_entry(start, cache):
     assert len(list((cache / "models").iterdir())) == 1
 
 
-def test_the_real_renode_uses_what_was_kept():
+def test_the_real_renode_uses_what_was_kept(monkeypatch):
+    monkeypatch.setattr(renode, "SPARES", Spares())
+
     def compiles():
         with session("stm32f401", ["misbehaving"], model=False) as board:
             assert board.call("spin").count == 2002

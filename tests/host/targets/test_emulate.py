@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from support import curvebench, emulated_port, planted, read_rows, session, spawn, wait_until
+from support import curvebench, emulated_port, planted, read_rows, spawn, wait_until
 
 CHOICE = [*planted("misbehaving", "probe"), "--no-built-in"]
 
@@ -106,11 +106,3 @@ def test_a_renode_that_fails_has_its_output_shown(tmp_path):
     program.write_text("#!/bin/sh\necho no runtime found\nexit 7\n")
     program.chmod(0o755)
     curvebench(*command, RENODE=program).failed(3, "exited with status 7", "no runtime found")
-
-
-def test_renodes_version_is_known_when_a_log_line_splits_its_banner():
-    with session("stm32f401", ["misbehaving"], model=False) as board:
-        emulator = board.target.emulator
-        log = emulator.directory / "log"
-        log.write_bytes(log.read_bytes().replace(b"version 1.", b"version 1[WARNING] late\n."))
-        assert emulator.version.startswith("Renode 1.")

@@ -1,0 +1,77 @@
+"""One Renode serves one image after another, and no figure shows it."""
+
+import os
+import signal
+
+import pytest
+
+from curvebench.errors import CheckError, ToolError
+from curvebench.targets import renode
+from curvebench.targets.renode_process import Spares
+from support import session, wait_until
+
+
+def use(board="stm32f401", **options):
+    """The process, and what it gives for code that feels the flash's caches and the stack."""
+    with session(board, ["misbehaving", "unusual"], **options) as running:
+        outcomes = [running.call(name) for name in ("straight", "lazy", "frame", "straight")]
+        return running.target.emulator.process, outcomes
+
+
+@pytest.mark.parametrize(
+    ("board", "clocks"),
+    [
+        ("stm32f401", [84]),
+        pytest.param("teensy32", [72], marks=pytest.mark.full),
+        pytest.param("zynq7000", [], marks=pytest.mark.full),
+    ],
+)
+def test_a_used_renode_gives_the_figures_of_a_new_one(monkeypatch, board, clocks):
+    monkeypatch.setattr(renode, "SPARES", spares := Spares())
+    with spares.kept(1):
+        new, expected = use(board, clocks=clocks)
+        between, counted = use(board, model=False, trace=True)
+        used, outcomes = use(board, clocks=clocks)
+        assert new is between is used
+        assert outcomes == expected != counted
+        assert not (used.directory / "runs").exists()
+    assert used.child.poll() is not None
+    assert not used.directory.exists()
+
+
+@pytest.mark.full
+def test_only_the_same_models_share_a_process(tree):
+    first, _ = use()
+    tree.edit("renode/cortex-m4/Pipeline.cs", "Charge(Cost.Branch);", "Charge(Cost.Branch, 2);")
+    with session("stm32f401", ["misbehaving"]) as board:
+        assert board.target.emulator.process is not first
+        assert board.call("spin").count > 3900
+
+
+def test_a_spare_that_has_died_is_replaced():
+    first, expected = use()
+    os.killpg(first.child.pid, signal.SIGKILL)
+    second, outcomes = use()
+    assert second is not first
+    assert outcomes == expected
+    assert not first.directory.exists()
+
+
+def test_a_hang_costs_no_new_process():
+    with session("stm32f401", ["misbehaving"]) as board:
+        first, expected = board.target.emulator.process, board.call("spin")
+        with pytest.raises(CheckError, match="it hung"):
+            board.call("hang")
+        assert (board.target.emulator.process, board.call("spin")) == (first, expected)
+
+
+def test_a_process_that_has_reported_an_error_is_not_kept():
+    with session("stm32f401", ["misbehaving"]) as board:
+        emulator = board.target.emulator
+        process = emulator.process
+        process.send("no_such_command")
+        wait_until(lambda: "No such command or device" in process.output())
+        with pytest.raises(ToolError, match="reports: No such command"):
+            emulator.check()
+        assert "[INFO]" not in (process.directory / "console").read_text()  # it could split that
+    assert process.child.poll() is not None
