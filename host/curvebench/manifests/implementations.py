@@ -226,8 +226,13 @@ def _check_variant(name: str, manifest: Manifest) -> None:
     check_names("operation here", named, manifest.operations)
 
 
-def load_implementation(place: Path) -> Implementation:
-    """`place` is a directory with an impl.toml, or a manifest under any name."""
+def _core_features() -> set[str]:
+    return {feature for board in all_boards() for feature in board.manifest.features}
+
+
+def load_implementation(place: Path, features: set[str] | None = None) -> Implementation:
+    """`place` is a directory with an impl.toml, or a manifest under any name. `features` spares a
+    reading of every board."""
     if not place.exists():
         raise UsageError(f"{place} is not a directory or a manifest")
     path = place / MANIFEST if place.is_dir() else place
@@ -243,8 +248,7 @@ def load_implementation(place: Path) -> Implementation:
             raise UsageError(complaint(path, keys, error)) from None
 
     with checking("requires"):
-        features = {feature for board in all_boards() for feature in board.manifest.features}
-        check_names("core feature", sorted(manifest.requires), features)
+        check_names("core feature", sorted(manifest.requires), features or _core_features())
     for name in manifest.variants:
         with checking("variants", name):
             _check_variant(name, manifest)
@@ -262,4 +266,5 @@ def load_implementation(place: Path) -> Implementation:
 
 
 def built_in_implementations() -> list[Implementation]:
-    return [load_implementation(path.parent) for path in sorted(CRYPTO.glob(f"*/*/{MANIFEST}"))]
+    features, manifests = _core_features(), sorted(CRYPTO.glob(f"*/*/{MANIFEST}"))
+    return [load_implementation(path.parent, features) for path in manifests]

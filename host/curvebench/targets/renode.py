@@ -83,11 +83,10 @@ class Renode:
         self.process.compiled.keep()
 
     def finish(self) -> None:
-        """Leaves the process for another image, unless something has gone wrong in it."""
-        if self._process and not any(p.search(self._process.output()) for p in (_ABORT, _FATAL)):
+        """Leaves the process for another image."""
+        if self._process:
             SPARES.give(self._process)
             self._process = None
-        self.kill()
 
     def kill(self) -> None:
         if self._process:

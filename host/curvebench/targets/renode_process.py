@@ -17,8 +17,9 @@ from curvebench.targets.compiled_models import CompiledModels
 from curvebench.toolchain import renode
 from curvebench.toolchain.process import run
 
-# .NET's profile-guided compilation costs a second, which no run of ours earns back.
-_QUICK_START = {"DOTNET_TieredPGO": "0"}
+# By default .NET optimises all that has run 30 times, and by a profile. That costs three seconds,
+# which only the emulation's hooks earn back.
+_QUICK_START = {"DOTNET_TieredPGO": "0", "DOTNET_TC_CallCountThreshold": "0x8000"}
 _OPTIONS = ("--console", "--disable-gui", "--plain", "--hide-log")
 # Apart, since the console prints a letter at a time and a line of the log could land in between.
 _OUTPUTS = ("console", "log")
@@ -108,7 +109,7 @@ class Process:
 
 
 class Spares:
-    """Processes that have finished with an image, the longest idle first."""
+    """Processes that have finished with an image, the longest idle first. The latest is taken."""
 
     def __init__(self) -> None:
         self._idle: list[Process] = []
@@ -128,7 +129,7 @@ class Spares:
     def take(self, sources: Sequence[Path]) -> Process:
         kind = _kind(sources)
         with self._lock:
-            if spare := next((each for each in self._idle if each.kind == kind), None):
+            if spare := next((each for each in self._idle[::-1] if each.kind == kind), None):
                 self._idle.remove(spare)
         if spare and spare.has_cleared():
             return spare

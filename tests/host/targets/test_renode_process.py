@@ -48,24 +48,16 @@ def test_only_the_same_models_share_a_process(tree):
         assert board.call("spin").count > 3900
 
 
-def test_a_spare_that_has_died_is_replaced():
-    first, expected = use()
-    os.killpg(first.child.pid, signal.SIGKILL)
-    second, outcomes = use()
-    assert second is not first
-    assert outcomes == expected
-    assert not first.directory.exists()
-
-
-def test_a_hang_costs_no_new_process():
+@pytest.mark.parametrize(("name", "complaint"), [("hang", "it hung"), ("wild_jump", "no code")])
+def test_a_runaway_costs_no_new_process(name, complaint):
     with session("stm32f401", ["misbehaving"]) as board:
         first, expected = board.target.emulator.process, board.call("spin")
-        with pytest.raises(CheckError, match="it hung"):
-            board.call("hang")
+        with pytest.raises(CheckError, match=complaint):
+            board.call(name)
         assert (board.target.emulator.process, board.call("spin")) == (first, expected)
 
 
-def test_a_process_that_has_reported_an_error_is_not_kept():
+def test_an_error_is_not_held_against_the_next_image():
     with session("stm32f401", ["misbehaving"]) as board:
         emulator = board.target.emulator
         process = emulator.process
@@ -74,4 +66,13 @@ def test_a_process_that_has_reported_an_error_is_not_kept():
         with pytest.raises(ToolError, match="reports: No such command"):
             emulator.check()
         assert "[INFO]" not in (process.directory / "console").read_text()  # it could split that
-    assert process.child.poll() is not None
+    assert use()[0] is process
+
+
+def test_a_spare_that_has_died_is_replaced():
+    first, expected = use()
+    os.killpg(first.child.pid, signal.SIGKILL)
+    second, outcomes = use()
+    assert second is not first
+    assert outcomes == expected
+    assert not first.directory.exists()
