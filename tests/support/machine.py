@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from unicorn import UC_ARCH_ARM, UC_ARCH_ARM64, UC_MODE_ARM, UC_MODE_THUMB, Uc
 from unicorn import arm64_const as a64
 from unicorn import arm_const as a32
+from unicorn.unicorn_const import UC_HOOK_TLB_FILL, UC_TLB_VIRTUAL
 
 from curvebench.manifests.implementations import built_in_implementations
 
@@ -14,6 +15,7 @@ CODE, CODE_BYTES = 0x1000000, 0x100000
 STACK, STACK_BYTES = 0x20000000, 0x4000
 BUFFERS, BUFFER_BYTES = 0x30000000, 0x40000
 RETURN = CODE + CODE_BYTES - 4
+READ_AND_WRITE, READ_AND_RUN = 3, 5
 GUARD = b"\xa5" * 16
 REFUSED = 2**32 - 1  # the status of a function that returns -1
 
@@ -79,6 +81,14 @@ def contents_of(buffer):
     return b"\xee" * buffer.size if isinstance(buffer, Out) else bytes(buffer)
 
 
+def _map_page(_uc, address, _access, entry, _data):
+    """Unicorn's own mapping lets every page run, and so checks each store for a change of code.
+    That takes five to ten times as long as the code itself."""
+    entry.paddr = address
+    entry.perms = READ_AND_RUN if 0 <= address - CODE < CODE_BYTES else READ_AND_WRITE
+    return True
+
+
 class Machine:
     def __init__(self, elf, architecture=Thumb):
         self.architecture = architecture
@@ -86,9 +96,11 @@ class Machine:
         self.sizes = {symbol.name: symbol.size for symbol in elf.symbols}
         self.called = Counter()
         self.uc = architecture.core()
-        self.uc.mem_map(CODE, CODE_BYTES, 5)
-        self.uc.mem_map(STACK, STACK_BYTES, 3)
-        self.uc.mem_map(BUFFERS, BUFFER_BYTES, 3)
+        self.uc.ctl_set_tlb_mode(UC_TLB_VIRTUAL)
+        self.uc.hook_add(UC_HOOK_TLB_FILL, _map_page)
+        self.uc.mem_map(CODE, CODE_BYTES, READ_AND_RUN)
+        self.uc.mem_map(STACK, STACK_BYTES, READ_AND_WRITE)
+        self.uc.mem_map(BUFFERS, BUFFER_BYTES, READ_AND_WRITE)
         self.uc.mem_write(CODE, elf.read(CODE, CODE + CODE_BYTES))
         self.sp = STACK + STACK_BYTES - 64
         self.status = None
