@@ -15,9 +15,6 @@ from support.subjects import Subject
 
 # Off the subgroup their result means nothing. fourq.varbase_cleared has the same decoder.
 UNSPECIFIED = ("fourq.varbase", "fourq.double")
-# Most damage to these passes the decoder and costs a whole multiplication. Every back end reads
-# their scalars with the same C, and their points as it reads those of `ecdh`.
-SLOW = [f"{curve}.{name}" for curve in ("p384", "p521") for name in ("verify", "mul_vartime")]
 
 
 def encodings(operation):
@@ -77,9 +74,7 @@ def disagreements(subject, oracle, count):
 @pytest.mark.parametrize(("build", "operation"), list(decoders()))
 def test_the_verdict_and_the_output_are_the_oracles(build, operation, full):
     subject = Subject(build, operation)
-    repeated = build.name != "umaal" and operation in SLOW
-    count = 150 if full and not repeated else 15
-    wrong, _ = disagreements(subject, subject.operation.oracle, count)
+    wrong, _ = disagreements(subject, subject.operation.oracle, 150 if full else 15)
     assert wrong == []
 
 

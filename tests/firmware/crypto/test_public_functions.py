@@ -77,8 +77,6 @@ def check_answers(build, name):
     subject, chosen = Subject(build, BY_NAME[name]), cases(build.family, name, "edges")
     if not build.flags:
         chosen = chosen + cases(build.family, name, "slow_edges")
-    elif build.name == "portable" and "-O0" in build.flags and len(chosen) > 12:
-        chosen = Random(str(build)).sample(chosen, 12)  # slow code; each build draws its own
     for index, (inputs, expected) in enumerate(chosen, start=1):
         assert subject.answer(inputs, misalign=index % 4) == expected, [v.hex() for v in inputs]
 

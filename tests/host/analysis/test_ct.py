@@ -2,7 +2,6 @@
 
 import fnmatch
 import re
-from itertools import product
 
 import pytest
 
@@ -169,10 +168,8 @@ def test_all_of_clangs_code_is_constant_time(board, opt):
 
 
 @pytest.mark.full
-@pytest.mark.parametrize(
-    ("board", "opt"),
-    [*product(ONE_PER_OBJECT_CODE, ["speed"]), *product(ONE_PER_PLATFORM, ["size"])],
-)
+@pytest.mark.parametrize("opt", ["speed", "size"])
+@pytest.mark.parametrize("board", ONE_PER_OBJECT_CODE)
 def test_every_operation_and_variant_is_constant_time(board, opt):
     done = passes(board, *FOUR_SECRETS, "--variant", "all", "--opt", opt)
     assert "p521.ecdh (portable" in done.out
