@@ -161,7 +161,7 @@ class Renode:
                 f"machine LoadPlatformDescription @{board.path(board.renode.platform).name}",
                 'tap EnableModel "rules.tsv"' if modelled else "",
                 f'tap Record "." {self.image.elf.value("platform_call_return")} {self._trace}',
-                "cpu CallHooksDirectly",
+                "cpu CallHooksDirectly" if self.process.direct_hooks else "",
                 'emulation SetGlobalQuantum "0.001"',
                 "emulation SetGlobalAdvanceImmediately true",
                 'emulation CreateUartPtyTerminal "terminal" "uart" true',

@@ -40,8 +40,6 @@ class Process:
         self.kind = _kind(sources)
         self._scratch = tempfile.TemporaryDirectory(prefix="curvebench-")
         self.directory = Path(self._scratch.name)
-        for path in sources:
-            shutil.copy(path, self.directory)
         self._read_from = dict.fromkeys(_OUTPUTS, 0)
 
         installation, here = renode.ensure(), str(self.directory)
@@ -53,6 +51,11 @@ class Process:
             version = run([installation.program, "--version"], env=environment, timeout=20)
         found = re.search(r"Renode\D+(\d+\.\d+\.\d+)", version)
         self.version = f"Renode {found[1]}" if found else "Renode"
+        # A short cut through the insides of one build. Any other gives the same figures, slower.
+        self.direct_hooks = self.version == f"Renode {renode.VERSION}" and ".NET" in version
+        sources = [path for path in sources if self.direct_hooks or path.name != "DirectHooks.cs"]
+        for path in sources:
+            shutil.copy(path, self.directory)
         self.compiled = CompiledModels(version, self.directory)
 
         models = " ".join(f"@{path.name}" for path in sources)

@@ -1,13 +1,16 @@
 """One Renode serves one image after another, and no figure shows it."""
 
 import os
+import shlex
 import signal
 
 import pytest
 
+from curvebench.analysis.trace import read_trace
 from curvebench.errors import CheckError, ToolError
 from curvebench.targets import renode
 from curvebench.targets.renode_process import Spares
+from curvebench.toolchain.renode import VERSION, ensure
 from support import session, wait_until
 
 
@@ -37,6 +40,42 @@ def test_a_used_renode_gives_the_figures_of_a_new_one(monkeypatch, board, clocks
         assert not (used.directory / "runs").exists()
     assert used.child.poll() is not None
     assert not used.directory.exists()
+
+
+def traced(board):
+    """Whether the hooks are called directly, and what they report."""
+    with session(
+        board, ["leaky"], also=["portable"], only=["x25519.shared"], trace=True
+    ) as running:
+        calls = [("x25519.shared", bytes(range(32)))]
+        if board == "stm32f401":  # its model prices each division at a breakpoint
+            calls += [("division", b"\x01\0\0\0"), ("division", b"\xfe\xff\xff\x7f")]
+        seen = [(running.call(*call), read_trace(running.target)) for call in calls]
+        process = running.target.emulator.process
+        assert (process.directory / "DirectHooks.cs").exists() == process.direct_hooks
+        return process.direct_hooks, seen
+
+
+@pytest.mark.parametrize(
+    ("board", "version"),
+    [
+        ("stm32f401", "Renode v1.16.0 runtime: .NET 8.0"),
+        pytest.param("zynq7000", f"Renode v{VERSION} runtime: Mono 4.0", marks=pytest.mark.full),
+        pytest.param("imx8m", f"Renode v{VERSION} runtime: Mono 4.0", marks=pytest.mark.full),
+    ],
+)
+def test_another_build_of_renode_takes_no_short_cut_and_agrees(
+    tmp_path, monkeypatch, board, version
+):
+    direct, expected = traced(board)
+    assert direct
+    real, other = ensure(), tmp_path / "renode"
+    start = shlex.join(["env", *map("=".join, real.environment.items()), real.program])
+    other.write_text(f'#!/bin/sh\n[ "$1" = --version ] && exec echo {version}\nexec {start} "$@"\n')
+    other.chmod(0o755)
+    monkeypatch.setenv("RENODE", str(other))
+    monkeypatch.setattr(renode, "SPARES", Spares())
+    assert traced(board) == (False, expected)
 
 
 @pytest.mark.full
