@@ -44,10 +44,9 @@ def test_a_used_renode_gives_the_figures_of_a_new_one(monkeypatch, board, clocks
 
 def traced(board):
     """Whether the hooks are called directly, and what they report."""
-    with session(
-        board, ["leaky"], also=["portable"], only=["x25519.shared"], trace=True
-    ) as running:
-        calls = [("x25519.shared", bytes(range(32)))]
+    name = "x25519.shared"
+    with session(board, ["leaky"], also=["portable"], only=[name], trace=True) as running:
+        calls = [(name, bytes(range(32)))]
         if board == "stm32f401":  # its model prices each division at a breakpoint
             calls += [("division", b"\x01\0\0\0"), ("division", b"\xfe\xff\xff\x7f")]
         seen = [(running.call(*call), read_trace(running.target)) for call in calls]
@@ -67,6 +66,7 @@ def traced(board):
 def test_another_build_of_renode_takes_no_short_cut_and_agrees(
     tmp_path, monkeypatch, board, version
 ):
+    monkeypatch.setattr(renode, "SPARES", Spares())
     direct, expected = traced(board)
     assert direct
     real, other = ensure(), tmp_path / "renode"
@@ -74,7 +74,6 @@ def test_another_build_of_renode_takes_no_short_cut_and_agrees(
     other.write_text(f'#!/bin/sh\n[ "$1" = --version ] && exec echo {version}\nexec {start} "$@"\n')
     other.chmod(0o755)
     monkeypatch.setenv("RENODE", str(other))
-    monkeypatch.setattr(renode, "SPARES", Spares())
     assert traced(board) == (False, expected)
 
 
