@@ -1,7 +1,9 @@
 """Reading the files that users bring, and writing results without risk to earlier ones."""
 
 import codecs
+import hashlib
 import os
+from collections.abc import Iterable
 from pathlib import Path
 
 from curvebench.errors import UsageError
@@ -23,6 +25,15 @@ def read_text(path: Path, max_bytes: int) -> str:
         line = data.count(b"\n", 0, error.start) + 1
         raise UsageError(f"{path}:{line}: this is not UTF-8 text") from None
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def hash_of_files(tree: Path, files: Iterable[Path]) -> str:
+    """Covers their contents, and their names within the tree."""
+    digest = hashlib.sha256()
+    for path in sorted(files):
+        digest.update(path.relative_to(tree).as_posix().encode() + b"\0")
+        digest.update(hashlib.sha256(path.read_bytes()).digest())
+    return digest.hexdigest()
 
 
 def check_writable(path: Path) -> None:

@@ -141,6 +141,11 @@ class Operation:
         return self.outputs + self.inputs
 
     @property
+    def is_public(self) -> bool:
+        """Whether a product would call it, as it would not call the arithmetic beneath."""
+        return not any(each.element or each.word_bytes > 1 for each in self.arguments)
+
+    @property
     def takes_message(self) -> bool:
         return any(argument.variable and not argument.usual_size for argument in self.inputs)
 

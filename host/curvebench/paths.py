@@ -12,6 +12,7 @@ ROOT = _PACKAGE.parents[1] if IN_CHECKOUT else _PACKAGE / "data"
 FIRMWARE = ROOT / "firmware"
 CHIPS = FIRMWARE / "chips"
 CRYPTO = FIRMWARE / "crypto"
+PEERS = ROOT / "peers"
 RESULTS = (ROOT if IN_CHECKOUT else Path()) / "results"
 
 

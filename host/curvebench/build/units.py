@@ -40,7 +40,8 @@ class Unit:
 
 def _flags(implementation: Implementation, opt: str) -> tuple[str, ...]:
     own = PROJECT_FLAGS if implementation.built_in else ()
-    return (*OPTIMISATION[opt], *own, *implementation.flags)
+    for_speed = implementation.manifest.speed_flags if opt == "speed" else ()
+    return (*OPTIMISATION[opt], *own, *for_speed, *implementation.flags)
 
 
 def _has_heap(elf: Elf) -> bool:
@@ -62,7 +63,7 @@ def build_unit(
     board: Board, implementation: Implementation, opt: str, operations: Sequence[Operation]
 ) -> Unit:
     names = [operation.name for operation in operations]
-    key = (implementation.directory, implementation.variant, opt)
+    key = (implementation.directory, implementation.variant, opt, implementation.manifest.flags)
     part = hashlib.sha256(repr(names).encode()).hexdigest()[:8]  # units share the objects
     recipe = Recipe(board, "units", implementation.label, key)
     objects = compile_sources(recipe, implementation, opt, implementation.sources)

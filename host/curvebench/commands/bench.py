@@ -57,6 +57,7 @@ def too_slow(selection: Selection, extent: Extent) -> Callable[[Implementation, 
 def show(run: Run, selection: Selection, extent: Extent, saved: Path | None) -> None:
     groups = gather({"": run})
     chosen = [selection.only, selection.impls, selection.impl_dirs, selection.variants]
+    chosen.append(selection.peers)
     if extent.details or extent.everything or any(chosen) or len(groups) == 1:
         terminal.show([listing(group, brief=True) for group in groups])
         return
@@ -83,7 +84,8 @@ def bench_command(
 ) -> None:
     """Build, run, check every answer, and print a table.
 
-    Without --only or --all it times the main operations, and all those of each --impl-dir.
+    Without --only or --all it times the main operations, and all those of each --impl-dir
+    and --peer.
     """
     if out:
         check_writable(out)

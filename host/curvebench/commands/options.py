@@ -57,6 +57,10 @@ def _many(flag: str, name: str, text: str, **settings: Any) -> Decorator:
 
 
 boards = _many("--board", "boards", "A board; all by default.", metavar="NAME")
+impl_dirs = _many(
+    "--impl-dir", "impl_dirs", "Add an implementation of your own.", type=PATH, metavar="DIR"
+)
+peers = _many("--peer", "peers", "Add a library from the catalogue, or 'all'.", metavar="NAME")
 
 selection = gathered_as(
     "selection",
@@ -66,11 +70,10 @@ selection = gathered_as(
         "--clock", "clocks", "A core clock; the board's first by default.", type=int, metavar="MHZ"
     ),
     _many("--impl", "impls", "A built-in implementation; all by default.", metavar="NAME"),
-    _many(
-        "--impl-dir", "impl_dirs", "Add an implementation of your own.", type=PATH, metavar="DIR"
-    ),
+    impl_dirs,
+    peers,
     click.option(
-        "--built-in/--no-built-in", default=True, help="Run ours beside each --impl-dir, or not."
+        "--built-in/--no-built-in", default=True, help="Run ours beside the other code, or not."
     ),
     _many("--only", "only", "Operations, such as 'x25519.*'.", metavar="GLOB"),
     _many("--variant", "variants", "A named set of build options, or 'all'.", metavar="NAME"),

@@ -4,6 +4,8 @@ results/recording.toml says which rows there are.
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 
 import click
@@ -15,6 +17,7 @@ from curvebench.commands.options import PATH
 from curvebench.errors import CheckError, UsageError
 from curvebench.files import check_writable
 from curvebench.manifests.boards import Board
+from curvebench.manifests.implementations import Implementation
 from curvebench.results.format import Row, Run, read_run, write_run
 from curvebench.results.logbook import Logbook
 from curvebench.run.campaign import Campaign
@@ -26,21 +29,48 @@ from curvebench.run.subject import Sampling, Subject
 from curvebench.targets.target import Access
 
 
-def _rows(boards: Sequence[Board], batches: Sequence[Batch]) -> list[Wanted]:
-    return [row for board in boards for batch in batches for row in batch.rows(board)]
+@dataclass(frozen=True)
+class Library:
+    """Whose rows are recorded: those of one peer, or by default ours."""
+
+    theirs: Sequence[Implementation] = ()
+
+    def rows(self, boards: Sequence[Board], batches: Sequence[Batch]) -> list[Wanted]:
+        pairs = product(boards, batches)
+        return [row for board, batch in pairs for row in batch.rows(board, self.theirs)]
+
+    def runs_on(self, board: Board) -> bool:
+        return not self.theirs or not all(each.missing_features(board) for each in self.theirs)
+
+    def file(self, directory: Path, board: Board) -> Path:
+        if not self.theirs:
+            return directory / f"{board.name}.json"
+        return directory / "peers" / f"{self.theirs[0].label}.{board.name}.json"
+
+
+def _libraries(selection: Selection) -> list[Library]:
+    by_name: dict[str, list[Implementation]] = {}
+    for each in selection.theirs():
+        by_name.setdefault(each.name, []).append(each)
+    return list(map(Library, by_name.values())) or [Library()]
 
 
 def _run(
     rows: Sequence[Wanted], enough: Callable[[Sequence[int]], bool] | None, workers: int
 ) -> Run:
     """Without `enough`, a row has one sample, and no bad input is tried."""
-    log = Logbook(Sampling.seed)
+    log = Logbook(Sampling.seed, list({row.implementation.directory for row in rows}))
     agenda = plan(rows, log.omissions)
+    accepts: dict[object, list[str] | None] = {}  # the same code answers alike at every clock
 
     def visit(subject: Subject) -> None:
         length = subject.message_bytes
         sampling = Sampling() if length is None else Sampling(message_bytes=length)
-        log.enter(subject, measure(subject, sampling, enough or bool, enough is not None))
+        code = (subject.unit.object, subject.operation.name, length)
+        tried = code in accepts
+        measurement = measure(subject, sampling, enough or bool, enough is not None and not tried)
+        measurement.accepts = accepts.setdefault(code, measurement.accepts)
+        log.enter(subject, measurement)
 
     Campaign("Timing", visit, Access(), workers, omissions=log.omissions).follow(agenda)
     log.omissions.conclude(anything_ran=bool(agenda))
@@ -54,22 +84,21 @@ def _share_of(board: Board, run: Run) -> Run:
         context=run.context.model_copy(update={"images": images}),
         results=[row for row in run.results if row.board == board.name],
         skipped=[each for each in run.skipped if each.board == board.name],
+        overlaps=[each for each in run.overlaps if each.board == board.name],
     )
 
 
-def _file(directory: Path, board: Board) -> Path:
-    return directory / f"{board.name}.json"
-
-
-def record(boards: Sequence[Board], directory: Path, out: Path, workers: int) -> None:
+def record(
+    library: Library, boards: Sequence[Board], directory: Path, out: Path, workers: int
+) -> None:
     """Writes a file per board into `out`, and nothing if any row fails."""
     recording = read_recording(directory)
     for board in boards:
-        check_writable(_file(out, board))
-    run = _run(_rows(boards, recording.batch), recording.enough, workers)
+        check_writable(library.file(out, board))
+    run = _run(library.rows(boards, recording.batch), recording.enough, workers)
     for board in boards:
         if (share := _share_of(board, run)).results:
-            console.note(f"Wrote {write_run(share, _file(out, board))}")
+            console.note(f"Wrote {write_run(share, library.file(out, board))}")
 
 
 def _differences(recorded: Row, fresh: Row) -> Iterator[str]:
@@ -97,16 +126,21 @@ def _same_compiler(board: Board, run: Run) -> bool:
 
 
 def check_recorded(
-    boards: Sequence[Board], directory: Path, quick: bool, strict: bool, workers: int
+    library: Library,
+    boards: Sequence[Board],
+    directory: Path,
+    quick: bool,
+    strict: bool,
+    workers: int,
 ) -> None:
     """Runs the rows again on each board whose compiler is the recorded one.
 
     A strict check fails if there is a board of which it ran no row.
     """
     recording = read_recording(directory)
-    runs = {board.name: read_run(_file(directory, board)) for board in boards}
+    runs = {board.name: read_run(library.file(directory, board)) for board in boards}
     boards = [board for board in boards if _same_compiler(board, runs[board.name])]
-    rows = _rows(boards, [batch for batch in recording.batch if batch.quick or not quick])
+    rows = library.rows(boards, [batch for batch in recording.batch if batch.quick or not quick])
     busy = {row.board.name for row in rows}
     if strict and (idle := [name for name in runs if name not in busy]):
         alike = {board.name for board in boards}
@@ -132,11 +166,14 @@ def check_recorded(
         advice = "the recorded figures are out of date; `make results` records them again:"
         raise CheckError("\n".join([advice, *problems]))
     names = ", ".join(board.name for board in boards)
-    console.say(f"{names}: {len(fresh.results)} rows are as recorded")
+    whose = f"{library.theirs[0].name} on " if library.theirs else ""
+    console.say(f"{whose}{names}: {len(fresh.results)} rows are as recorded")
 
 
 @click.command("record")
 @options.boards
+@options.peers
+@options.impl_dirs
 @options.results_directory
 @options.workers
 @click.option("--out", type=PATH, metavar="DIR", help="Write the runs here instead.")
@@ -148,19 +185,29 @@ def check_recorded(
 @click.option("--strict", is_flag=True, help="With --check: exit 1 if a board goes unchecked.")
 def record_command(
     boards: list[str],
+    peers: list[str],
+    impl_dirs: list[Path],
     directory: Path,
     workers: int,
     out: Path | None,
     check: str | None,
     strict: bool,
 ) -> None:
-    """Run the rows that results/recording.toml lists, into a result file per board."""
+    """Run the rows that results/recording.toml lists, into a result file per board.
+
+    With --peer or --impl-dir it records that code instead of ours, into results/peers/.
+    """
     chosen = [board for board, _ in Selection(boards=boards).in_renode().setups()]
     if check and out:
         raise UsageError("--check writes nothing, so it does not go with --out")
     if strict and not check:
         raise UsageError("--strict goes with --check")
-    if check:
-        check_recorded(chosen, directory, check == "quick", strict, workers)
-    else:
-        record(chosen, directory, out or directory, workers)
+    libraries = _libraries(Selection(peers=peers, impl_dirs=impl_dirs))
+    agenda = [(each, on) for each in libraries if (on := list(filter(each.runs_on, chosen)))]
+    if not agenda:
+        raise UsageError("none of these boards can run that code")
+    for library, usable in agenda:
+        if check:
+            check_recorded(library, usable, directory, check == "quick", strict, workers)
+        else:
+            record(library, usable, directory, out or directory, workers)

@@ -91,10 +91,12 @@ class Manifest(Section):
     repository: str = ""
     commit: str = ""
     secret_addresses: bool
+    variable_time: tuple[Word, ...] = ()
     requires: frozenset[str] = frozenset()
     sources: tuple[Line, ...] = ("**/*.c", "**/*.S", "**/*.s")
     include: tuple[Line, ...] = ()
     flags: tuple[Line, ...] = ()
+    speed_flags: tuple[Line, ...] = ()
     priority: int = 0
     family: Annotated[str, AfterValidator(_known_family)] | None = None
     operations: Annotated[
@@ -123,6 +125,7 @@ class Implementation:
     sources: tuple[Path, ...]
     operations: dict[str, Operation]
     variant: str = DEFAULT_VARIANT
+    pin: str | None = None  # the hash of its source, for a peer of the catalogue
 
     @property
     def name(self) -> str:
@@ -238,7 +241,14 @@ def load_implementation(place: Path, features: set[str] | None = None) -> Implem
     path = place / MANIFEST if place.is_dir() else place
     if not path.exists():
         raise UsageError(f"{place} has no {MANIFEST}; docs/implementations.md shows one")
-    manifest, directory = read_manifest(Manifest, path), path.parent
+    return implementation_of(read_manifest(Manifest, path), path, features)
+
+
+def implementation_of(
+    manifest: Manifest, path: Path, features: set[str] | None = None
+) -> Implementation:
+    """`path` is where the manifest lies."""
+    directory = path.parent
 
     @contextmanager
     def checking(*keys: str) -> Iterator[None]:
@@ -252,6 +262,8 @@ def load_implementation(place: Path, features: set[str] | None = None) -> Implem
     for name in manifest.variants:
         with checking("variants", name):
             _check_variant(name, manifest)
+    with checking("variable_time"):
+        check_names("operation here", manifest.variable_time, manifest.operations)
     with checking("include"):
         for folder in manifest.include:
             if not (directory / folder).is_dir():

@@ -56,6 +56,8 @@ class ImplementationRecord(Record):
     repository: str
     commit: str
     built_in: bool = False
+    in_library: bool = False
+    pin: Hex | None = None
     requires: list[str] = []
 
 
@@ -149,6 +151,17 @@ class Row(Record):
         return f"{self.place}, {self.operation_title}, {self.implementation_title}"
 
 
+class Overlap(Record):
+    """What the operations of one library have in common."""
+
+    board: str
+    variant: str
+    opt: str
+    members: list[tuple[str, str]]  # each an implementation and an operation
+    # Bytes of flash and of RAM, by a number whose bits say which members need them.
+    shared: dict[Annotated[str, Field(pattern="^[0-9a-f]+$")], tuple[Count, Count]]
+
+
 Origin = tuple[ImageRecord | None, ImplementationRecord | None]
 
 
@@ -158,6 +171,7 @@ class Run(Record):
     results: list[Row]
     failures: list[Omission] = []
     skipped: list[Omission] = []
+    overlaps: list[Overlap] = []
 
     @cached_property
     def _origins(self) -> dict[tuple[str | int, ...], Origin]:

@@ -9,8 +9,11 @@ from pathlib import Path
 from statistics import median_low
 
 from curvebench.build.compilers import compiler_version
+from curvebench.build.elf import Elf
+from curvebench.build.library import default_back_ends
 from curvebench.build.units import Unit
 from curvebench.errors import ToolError
+from curvebench.manifests.implementations import DEFAULT_VARIANT, Implementation
 from curvebench.paths import IN_CHECKOUT, ROOT, build_dir
 from curvebench.results.format import (
     Context,
@@ -22,6 +25,7 @@ from curvebench.results.format import (
     Timing,
     unit_of,
 )
+from curvebench.results.overlaps import overlap
 from curvebench.run.measure import Measurement
 from curvebench.run.omissions import Omissions
 from curvebench.run.subject import Subject
@@ -55,7 +59,11 @@ def _commit() -> str | None:
     return commit + ("-dirty" if changes else "")
 
 
-def _describe_unit(unit: Unit) -> ImplementationRecord:
+def _in_library(implementation: Implementation, library: Sequence[Implementation]) -> bool:
+    return any(implementation.directory == each.directory for each in library)
+
+
+def _describe_unit(unit: Unit, library: Sequence[Implementation]) -> ImplementationRecord:
     implementation, manifest = unit.implementation, unit.implementation.manifest
     return ImplementationRecord(
         name=manifest.name,
@@ -68,11 +76,13 @@ def _describe_unit(unit: Unit) -> ImplementationRecord:
         repository=without_paths(manifest.repository),
         commit=manifest.commit,
         built_in=implementation.built_in,
+        in_library=_in_library(implementation, library),
+        pin=implementation.pin,
         requires=sorted(manifest.requires),
     )
 
 
-def _describe_image(target: Target) -> ImageRecord:
+def _describe_image(target: Target, library: Sequence[Implementation]) -> ImageRecord:
     image, manifest = target.image, target.image.board.manifest
     modelled = target.source == "model"
     return ImageRecord(
@@ -90,13 +100,15 @@ def _describe_image(target: Target) -> ImageRecord:
         model=model_version(image.board) if modelled and target.emulator else None,
         model_error_percent=image.board.renode.timing_error_percent if modelled else None,
         hash=image.sha256,
-        implementations=[_describe_unit(unit) for unit in image.units],
+        implementations=[_describe_unit(unit, library) for unit in image.units],
     )
 
 
 def _timing(subject: Subject) -> Timing:
     """What the operation and the manifest declare; `curvebench ct` is the check."""
     if "vartime" in subject.operation.name:
+        return "variable"
+    if subject.operation.name in subject.unit.implementation.manifest.variable_time:
         return "variable"
     if not any(argument.secret for argument in subject.operation.inputs):
         return "public"
@@ -159,20 +171,39 @@ class Logbook:
         )
         self._images: dict[int, ImageRecord] = {}
         self._rows: list[tuple[tuple[int, int], Row]] = []
+        self._libraries: dict[str, list[Implementation]] = {}  # ours, by board
+        self._links: dict[tuple[str, str, str, str], list[tuple[str, str, Elf]]] = {}
 
     def enter(self, subject: Subject, measurement: Measurement) -> None:
-        image_number = subject.position[0]
+        image_number, board = subject.position[0], subject.target.image.board
+        if board.name not in self._libraries:
+            self._libraries[board.name] = default_back_ends(board)
+        library = self._libraries[board.name]
         if image_number not in self._images:
-            self._images[image_number] = _describe_image(subject.target)
+            self._images[image_number] = _describe_image(subject.target, library)
         self._rows.append((subject.position, _row(subject, measurement)))
+
+        unit, operation = subject.unit, subject.operation
+        code = unit.implementation
+        ours = _in_library(code, library) and code.variant == DEFAULT_VARIANT
+        if operation.is_public and (ours or not code.built_in):
+            key = (board.name, "" if ours else code.name, code.variant, unit.opt)
+            link = (code.name, operation.name, unit.alone[operation.name])
+            self._links.setdefault(key, []).append(link)
 
     def run(self) -> Run:
         images = [self._images[number] for number in sorted(self._images)]
+        overlaps = [
+            overlap(board, variant, opt, links)
+            for (board, _, variant, opt), links in sorted(self._links.items())
+            if len(links) > 1
+        ]
         return Run(
             context=self._context.model_copy(update={"complete": self.complete, "images": images}),
             results=[row for _, row in sorted(self._rows, key=lambda entry: entry[0])],
             failures=self._shareable(self.omissions.failures),
             skipped=self._shareable(self.omissions.skipped),
+            overlaps=[each for each in overlaps if each.shared],
         )
 
     def _shareable(self, omissions: Sequence[Omission]) -> list[Omission]:

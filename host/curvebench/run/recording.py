@@ -38,17 +38,24 @@ class Batch(Section):
     message_bytes: int = Field(default=Sampling.message_bytes, ge=0, le=MAX_MESSAGE_BYTES)
     quick: bool = False
 
-    def _implementations(self, board: Board) -> list[Implementation]:
-        named = [each for each in built_in_implementations() if _matches(each.name, self.back_ends)]
-        back_ends = named if self.back_ends else default_back_ends(board)
-        usable = [each for each in back_ends if not each.missing_features(board)]
+    def _implementations(
+        self, board: Board, theirs: Sequence[Implementation]
+    ) -> list[Implementation]:
+        """Other people's code takes the place of the board's best back ends."""
+        if self.back_ends:
+            ours = [] if theirs else built_in_implementations()
+            code = [each for each in ours if _matches(each.name, self.back_ends)]
+        else:
+            code = list(theirs or default_back_ends(board))
+        usable = [each for each in code if not each.missing_features(board)]
         builds = [variant for each in usable for variant in each.variants()]
         return [each for each in builds if _matches(each.variant, self.variants)]
 
-    def rows(self, board: Board) -> Iterator[Wanted]:
+    def rows(self, board: Board, theirs: Sequence[Implementation] = ()) -> Iterator[Wanted]:
         clocks = board.manifest.clocks_mhz if self.clocks == "all" else ()
         lowest = Tier.CHECKED if "only" in self.model_fields_set else Tier.RECORDED
-        for each, clock in product(self._implementations(board), clocks or [board.default_clock]):
+        chosen = self._implementations(board, theirs)
+        for each, clock in product(chosen, clocks or [board.default_clock]):
             for operation in each.operations.values():
                 if operation.tier >= lowest and _matches(operation.name, self.only):
                     length = self.message_bytes if operation.takes_message else None
@@ -58,12 +65,13 @@ class Batch(Section):
 class Recording(Section):
     samples: Positive
     agreeing: Positive
-    budget: Positive
+    budget: Positive | None = None
     batch: tuple[Batch, ...] = Field(min_length=1)
 
     def enough(self, counts: Sequence[int]) -> bool:
         settled = len(counts) >= self.agreeing and len(set(counts)) == 1
-        return settled or len(counts) >= self.samples or sum(counts) > self.budget
+        spent = self.budget is not None and sum(counts) > self.budget
+        return settled or spent or len(counts) >= self.samples
 
 
 def _matches(name: str, patterns: Sequence[str]) -> bool:

@@ -18,6 +18,7 @@ from curvebench.manifests.implementations import (
     load_implementation,
 )
 from curvebench.operation import Operation
+from curvebench.peers.catalogue import find_peers
 from curvebench.run.omissions import Omissions
 from curvebench.run.plan import Leg, Wanted, plan
 
@@ -28,6 +29,7 @@ class Selection:
     clocks: Sequence[int] = ()
     impls: Sequence[str] = ()
     impl_dirs: Sequence[Path] = ()
+    peers: Sequence[str] = ()
     only: Sequence[str] = ()
     variants: Sequence[str] = ()
     opts: Sequence[str] = ()
@@ -65,13 +67,18 @@ class Selection:
         kept = [name for name, board in boards.items() if board.manifest.renode]
         return dataclasses.replace(self, boards=kept) if lacking else self
 
+    def theirs(self) -> list[Implementation]:
+        """All the code that is not built in, in its default variant."""
+        directories = dict.fromkeys(directory.resolve() for directory in self.impl_dirs)
+        peers = [each for peer in find_peers(self.peers) for each in peer.implementations]
+        return [*map(load_implementation, directories), *peers]
+
     def implementations(self) -> list[Implementation]:
         """Each chosen variant of each chosen implementation that has a wanted operation."""
-        if not self.built_in and not self.impl_dirs:
-            raise UsageError("--no-built-in goes with --impl-dir")
+        if not self.built_in and not self.impl_dirs and not self.peers:
+            raise UsageError("--no-built-in goes with --impl-dir or --peer")
         ours = built_in_implementations() if self.built_in else []
-        directories = dict.fromkeys(directory.resolve() for directory in self.impl_dirs)
-        theirs = [load_implementation(directory) for directory in directories]
+        theirs = self.theirs()
         _check_distinct(ours + theirs)
         check_names("implementation", self.impls, [each.name for each in ours + theirs])
         chosen = [each for each in ours if not self.impls or each.name in self.impls] + theirs
@@ -93,15 +100,15 @@ class Selection:
 
     def _rows(self, omissions: Omissions) -> Iterator[Wanted]:
         setups, chosen = self.setups(), self.implementations()
-        theirs = [load_implementation(place).name for place in self.impl_dirs]
-        for name in dict.fromkeys([*self.impls, *theirs]):
+        theirs = [each.name for each in self.theirs() if not each.pin or each.name in self.peers]
+        named = dict.fromkeys([*self.impls, *theirs])
+        for name in named:
             if all(each.name != name for each in chosen):
                 console.note(f"Left out {name}: --only and --variant choose nothing of it")
         for (board, clock), opt, each in product(setups, self.opts or ["speed"], chosen):
             if missing := each.missing_features(board):
-                asked = not each.built_in or each.name in self.impls
                 lack = f"needs {', '.join(missing)}, which the board lacks"
-                omissions.skip(board, each.title, lack, quietly=not asked)
+                omissions.skip(board, each.title, lack, quietly=each.name not in named)
             else:
                 for operation in filter(self.wants, each.operations.values()):
                     yield Wanted(board, clock, opt, each, operation)

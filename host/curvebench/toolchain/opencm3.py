@@ -7,7 +7,7 @@ import shutil
 import sys
 import tarfile
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,6 +15,7 @@ from filelock import FileLock
 
 from curvebench import console
 from curvebench.errors import ToolError
+from curvebench.files import hash_of_files
 from curvebench.paths import cache_dir
 from curvebench.toolchain.process import run, version
 
@@ -46,18 +47,10 @@ def _files(folder: Path) -> Iterator[Path]:
         yield from filter(Path.is_file, (Path(parent, name) for name in names))
 
 
-def _hash(tree: Path, files: Iterable[Path]) -> str:
-    digest = hashlib.sha256()
-    for path in sorted(files):
-        digest.update(path.relative_to(tree).as_posix().encode() + b"\0")
-        digest.update(hashlib.sha256(path.read_bytes()).digest())
-    return digest.hexdigest()
-
-
 def tree_hash(tree: Path) -> str:
     """Covers the names and contents of everything that the build reads."""
     files = (path for part in USED for path in _files(tree / part))
-    return _hash(tree, (path for path in files if not any(map(path.match, PRODUCTS))))
+    return hash_of_files(tree, (path for path in files if not any(map(path.match, PRODUCTS))))
 
 
 def _from_crate(scratch: Path) -> Path:
@@ -136,7 +129,8 @@ def ensure_source(verify: bool = False) -> Path:
 
 
 def _built_hash(library: Library) -> bytes:
-    return _hash(library.archive.parent, [library.archive, *_files(library.include)]).encode()
+    files = [library.archive, *_files(library.include)]
+    return hash_of_files(library.archive.parent, files).encode()
 
 
 def _built_damage(library: Library) -> str | None:

@@ -1,0 +1,1 @@
+"""The catalogue of other people's libraries in `peers/`, and the fetching of their sources."""
