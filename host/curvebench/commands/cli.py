@@ -19,6 +19,7 @@ from curvebench.commands import (
     machine,
     record,
     tables,
+    validate,
 )
 from curvebench.errors import Error, ToolError, UsageError
 
@@ -27,7 +28,7 @@ INTERRUPTED = 130
 _COMMANDS = [
     *(bench.bench_command, kat.kat_command, analysis.ct_command, analysis.profile_command),
     *(tables.tables_command, tables.report_command, record.record_command),
-    *(compare.compare_command, catalogue.list_command),
+    *(compare.compare_command, validate.validate_command, catalogue.list_command),
     *(firmware.build_command, export.export_command),
     *(firmware.flash_command, firmware.emulate_command),
     *(machine.setup_command, machine.doctor_command),

@@ -66,7 +66,7 @@ class Renode(Section):
     platform: Path
     files: tuple[Path, ...] = ()
     timing_rules: Path | None = None
-    timing_error_percent: float | None = None  # the worst in the model's validation
+    timing_error_percent: float | None = None  # ignored: the validation gives the error
 
 
 class Flasher(Section):

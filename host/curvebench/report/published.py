@@ -1,7 +1,6 @@
 """Figures quoted from publications; docs/results.md describes the file."""
 
 import csv
-import io
 import re
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
@@ -10,11 +9,8 @@ from typing import Literal
 
 from pydantic import Field
 
-from curvebench.documents import Section, validate
-from curvebench.errors import UsageError
-from curvebench.files import read_text
-
-MAX_BYTES = 1 << 20
+from curvebench.documents import Section
+from curvebench.tabular import Cells, read_rows
 
 
 class Quotation(Section):
@@ -35,25 +31,7 @@ class Quotation(Section):
         return float(self.value * scale) if scale else None
 
 
-def _names(cells: Iterable[str]) -> list[str]:
-    return [re.sub(r"[\s-]+", "_", cell.strip().lower()) for cell in cells]
-
-
-def _find_header(lines: Sequence[str]) -> tuple[int, str]:
-    """How many lines stand above the header, as a title may, and what parts its cells."""
-    for above, line in enumerate(lines):
-        for delimiter in ",;\t":
-            if {"source", "value"} <= set(_names(line.replace('"', "").split(delimiter))):
-                return above, delimiter
-    return len(lines), ","
-
-
-def _values(header: Sequence[str], cells: Sequence[str]) -> dict[str, str]:
-    """Empty cells at the end of a line may be left off."""
-    if len(cells) > len(header):
-        raise csv.Error(f"{len(cells)} cells, under a header of {len(header)}")
-    pairs = zip(header, cells, strict=False)
-    values = {key: cell for key, cell in pairs if cell and key in Quotation.model_fields}
+def _tidy(values: Cells) -> Cells:
     if "unit" in values:
         values["unit"] = values["unit"].lower()
     figure = values.get("value", "")
@@ -67,26 +45,7 @@ def _values(header: Sequence[str], cells: Sequence[str]) -> dict[str, str]:
 
 
 def read_published(path: Path) -> list[Quotation]:
-    lines = io.StringIO(read_text(path, MAX_BYTES)).readlines()
-    above, delimiter = _find_header(lines)
-    reader = csv.reader(lines[above:], delimiter=delimiter, skipinitialspace=True)
-
-    def here() -> str:
-        return f"{path}:{above + reader.line_num}"
-
-    quotations = []
-    try:
-        header = _names(next(reader, []))
-        if twice := [name for name in Quotation.model_fields if header.count(name) > 1]:
-            raise csv.Error(f"the column `{twice[0]}` appears twice")
-        for cells in ([cell.strip() for cell in line] for line in reader):
-            if any(cells):
-                quotations.append(validate(Quotation, _values(header, cells), here()))
-    except csv.Error as error:
-        raise UsageError(f"{here()}: {error}") from None
-    if not quotations:
-        raise UsageError(f"{path} has no row under a header with `value` and `source` in it")
-    return quotations
+    return read_rows(Quotation, path, ("value", "source"), _tidy)
 
 
 def find(quotations: Sequence[Quotation], **wanted: str) -> Quotation | None:

@@ -32,6 +32,7 @@ from curvebench.run.subject import Subject
 from curvebench.targets.models import model_version
 from curvebench.targets.target import Outcome, Target
 from curvebench.toolchain import process
+from curvebench.validation.figures import errors_of
 
 # The folders of an absolute path that begins a word, or follows an option such as -I.
 _FOLDERS = re.compile(r"""((?:^|[\s=,'"`(])(?:-[A-Za-z]+|file://)?)(?:/[^\s/]+)+/""")
@@ -84,21 +85,23 @@ def _describe_unit(unit: Unit, library: Sequence[Implementation]) -> Implementat
 
 def _describe_image(target: Target, library: Sequence[Implementation]) -> ImageRecord:
     image, manifest = target.image, target.image.board.manifest
-    modelled = target.source == "model"
+    model = model_version(image.board) if target.source == "model" and target.emulator else None
+    wait_states = target.hello.number("wait_states")
+    errors = errors_of(model, wait_states) or {}
     return ImageRecord(
         board=image.board.name,
         clock_mhz=target.clock_mhz,
         core=manifest.core,
         features=sorted(manifest.features),
-        wait_states=target.hello.number("wait_states"),
+        wait_states=wait_states,
         memory_control=target.hello.text("memory"),
         chip_id=target.hello.text("chip"),
         compiler=compiler_version(image.board),
         flags=list(map(without_paths, manifest.build.flags)),
         libopencm3=image.libopencm3,
         emulator=target.emulator.process.version if target.emulator else None,
-        model=model_version(image.board) if modelled and target.emulator else None,
-        model_error_percent=image.board.renode.timing_error_percent if modelled else None,
+        model=model,
+        model_error_percent=max(errors.values(), default=None),
         hash=image.sha256,
         implementations=[_describe_unit(unit, library) for unit in image.units],
     )

@@ -35,6 +35,7 @@ BUILDING = (
     Package("gcc-arm-none-eabi", "arm-none-eabi-gcc", "the cross compiler"),
     Package("libnewlib-arm-none-eabi", "arm-none-eabi-gcc", "its C library", "libc.a"),
     Package("make", "make", "builds libopencm3"),
+    Package("m4", "m4", "expands GMP's assembly, for `validate`"),
 )
 AARCH64 = (
     Package("gcc-aarch64-linux-gnu", "aarch64-linux-gnu-gcc", "the cross compiler for imx8m"),

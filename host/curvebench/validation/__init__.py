@@ -1,0 +1,1 @@
+"""The timing models against figures that others measured on silicon."""
