@@ -117,6 +117,9 @@ class Operation:
     known: tuple[Case, ...] = ()
     tier: Tier = Tier.RECORDED
     slow: bool = False  # to emulate, so that a plain `bench` leaves it out in portable C
+    # The operation that hashes a message for it, inside it or to make its digest; and how often.
+    hashed_with: str = ""
+    passes: int = 1
     symbol: str = ""  # in the library, if it does not follow from the name
     note: str = ""  # for the manual: what the prototype does not say
 

@@ -40,12 +40,12 @@ def build_library(board: Board, opt: str) -> Path:
     return Path(shutil.copy(archive, build_dir() / board.name / _ARCHIVE))
 
 
-def link_from_library(board: Board, opt: str, symbols: Sequence[str]) -> tuple[set[Path], int]:
-    """The sources that a program calling `symbols` draws in, and the flash that it then keeps."""
+def link_from_library(board: Board, opt: str, symbols: Sequence[str]) -> tuple[set[Path], Elf]:
+    """The sources that a program calling `symbols` draws in, and that program."""
     recipe, archive, members = _archive(board, opt)
     roots = [f"-Wl,--require-defined={symbol}" for symbol in symbols]
     program = recipe.link("chosen.elf", [archive], "-Wl,--entry=0,-Map=chosen.map", *roots)
     recipe.run(f"the library for {board.name}")
     link_map = program.with_suffix(".map").read_text(errors="replace")
     drawn = {source for name, source in members.items() if f"{_ARCHIVE}({name})" in link_map}
-    return drawn, Elf(program, board.manifest.build.toolchain).flash_bytes
+    return drawn, Elf(program, board.manifest.build.toolchain)

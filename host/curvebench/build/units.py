@@ -16,6 +16,7 @@ from curvebench.paths import CRYPTO, FIRMWARE, ROOT
 
 OPTIMISATION = {"speed": ("-O2",), "size": ("-Os", "-DCB_SMALL")}
 _HARNESS, _SCRIPTS = FIRMWARE / "harness", ROOT / "ld"
+_HARNESS_FLAGS = ("-O2", *PROJECT_FLAGS, f"-I{_HARNESS}")
 _VENEER_BYTES = 512  # for what the linker adds to calls between flash and RAM
 
 
@@ -59,31 +60,50 @@ def compile_sources(
     )
 
 
+def _compiled(board: Board, implementation: Implementation, opt: str) -> tuple[Recipe, list[Path]]:
+    key = (implementation.directory, implementation.variant, opt, implementation.manifest.flags)
+    recipe = Recipe(board, "units", implementation.label, key)
+    objects = compile_sources(recipe, implementation, opt, implementation.sources)
+    return recipe, objects + recipe.compile([_HARNESS / "unit" / "sbrk.c"], _HARNESS_FLAGS)
+
+
+def _link(recipe: Recipe, name: str, objects: Sequence[Path], script: str, *options: str) -> Path:
+    scripts = [_SCRIPTS / script, _SCRIPTS / "ram_code.ld"]
+    return recipe.link(name, [*objects, *scripts], *options, "-L", _SCRIPTS, "-T", scripts[0])
+
+
+def _link_alone(recipe: Recipe, name: str, objects: Sequence[Path], *entries: str) -> Path:
+    roots = [f"-Wl,--require-defined={entry}" for entry in entries]
+    return _link(recipe, f"{name}.elf", objects, "alone.ld", f"-Wl,--entry={entries[0]}", *roots)
+
+
+def _short_hash(names: Sequence[str]) -> str:
+    return hashlib.sha256(repr(list(names)).encode()).hexdigest()[:8]
+
+
+def link_together(
+    board: Board, implementation: Implementation, opt: str, names: Sequence[str]
+) -> Elf:
+    """A program of these operations and nothing else, to be weighed."""
+    recipe, objects = _compiled(board, implementation, opt)
+    entries = map(implementation.entry, names)
+    program = _link_alone(recipe, f"together-{_short_hash(names)}", objects, *entries)
+    recipe.run(f"{implementation.title} for {board.name}")
+    return Elf(program, board.manifest.build.toolchain)
+
+
 def build_unit(
     board: Board, implementation: Implementation, opt: str, operations: Sequence[Operation]
 ) -> Unit:
     names = [operation.name for operation in operations]
-    key = (implementation.directory, implementation.variant, opt, implementation.manifest.flags)
-    part = hashlib.sha256(repr(names).encode()).hexdigest()[:8]  # units share the objects
-    recipe = Recipe(board, "units", implementation.label, key)
-    objects = compile_sources(recipe, implementation, opt, implementation.sources)
-    harness_flags = ["-O2", *PROJECT_FLAGS, f"-I{_HARNESS}"]
-    objects += recipe.compile([_HARNESS / "unit" / "sbrk.c"], harness_flags)
-
-    def link(name: str, script: str, *options: str) -> Path:
-        scripts = [_SCRIPTS / script, _SCRIPTS / "ram_code.ld"]
-        return recipe.link(name, [*objects, *scripts], *options, "-L", _SCRIPTS, "-T", scripts[0])
-
-    alone = {}
-    for name in names:
-        entry = implementation.entry(name)
-        options = f"-Wl,--entry={entry},--require-defined={entry}"
-        alone[name] = link(f"{name}.elf", "alone.ld", options)
+    part = _short_hash(names)  # units share the objects
+    recipe, objects = _compiled(board, implementation, opt)
+    alone = {name: _link_alone(recipe, name, objects, implementation.entry(name)) for name in names}
 
     registry = recipe.write(f"registry-{part}.c", registry_source(implementation, operations))
-    objects += recipe.compile([registry], harness_flags)
+    objects += recipe.compile([registry], _HARNESS_FLAGS)
     root = "-Wl,--undefined=registered_operations"
-    gathered = link(f"gathered-{part}.o", "unit.ld", "-r", "-Wl,-d", root)
+    gathered = _link(recipe, f"gathered-{part}.o", objects, "unit.ld", "-r", "-Wl,-d", root)
     # A partial link lets undefined symbols through. This one blames them on the right unit.
     recipe.link(f"complete-{part}.elf", [gathered], "-Wl,--entry=0", root)
     hide = [board.tool("objcopy"), "--wildcard", "--localize-symbol=*"]

@@ -8,13 +8,14 @@ from curvebench import console
 from curvebench.commands import options
 from curvebench.families import OPERATIONS
 from curvebench.manifests.boards import all_boards, find_board
+from curvebench.peers.catalogue import ALL, find_peers
 from curvebench.run.selection import Selection
 
 
 @click.command("list")
 @options.selection
 def list_command(selection: Selection) -> None:
-    """Show the boards, the implementations and their operations."""
+    """Show the boards, the implementations, the peers and the operations."""
     boards = [find_board(name) for name in selection.boards] or all_boards()
     rows = [[b.name, b.manifest.title, b.manifest.core, b.describe_clocks()] for b in boards]
     console.say_table(["Board", "Hardware", "Core", "Clocks"], rows, text_columns=4)
@@ -27,6 +28,11 @@ def list_command(selection: Selection) -> None:
     console.say_table(
         ["Implementation", "Boards"], [[n, " ".join(b)] for n, b in runs_on.items()], 2
     )
+
+    peers = [(peer, peer.whole) for peer in find_peers([ALL])]
+    rows = [[peer.name, peer.manifest.title, whole.commit, whole.licence] for peer, whole in peers]
+    console.say()
+    console.say_table(["--peer", "Library", "Version", "Licence"], rows, text_columns=4)
 
     offers: dict[str, list[str]] = {name: [] for name in OPERATIONS}
     for each in chosen:

@@ -80,6 +80,7 @@ def export_command(directory: Path, like: str, only: list[str]) -> None:
     console.say(f"Compile the {len(sources)} in sources.txt with -Iinclude.")
     flags = " ".join(board.manifest.build.flags)
     rows = [
-        [f"{flags} {' '.join(OPTIMISATION[opt])}", f"{size:,}"] for opt, (_, size) in links.items()
+        [f"{flags} {' '.join(OPTIMISATION[opt])}", f"{program.flash_bytes:,}"]
+        for opt, (_, program) in links.items()
     ]
     console.say_table(["GCC flags", "Flash B, less unused sections"], rows, text_columns=1)

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable, Sequence
 
 from curvebench.report.figures import Figure, Group
+from curvebench.results.format import Row
+from curvebench.validation.figures import KINDS
 
 _KINDS = {"hardware": "Measured cycles", "model": "Modelled cycles", "emulator": "Instructions"}
 _ORIGINS = {
@@ -15,7 +17,18 @@ _NO_RANKING = (
     "Instruction counts do not rank Cortex-A code: the cores issue several at once, and one NEON "
     "multiply does the work of two scalar ones."
 )
-_ERROR = "± is the timing model's largest error against published hardware figures."
+_ERROR = (
+    "± is the timing model's largest error against hardware figures that were published under like "
+    "conditions"
+)
+_NO_ERROR = "The model has not been validated on this chip with these wait states"
+_TIMINGS = {
+    "constant": "yes",
+    "secret-addresses": "branches only",
+    "variable": "fails ct",
+    "public": "no secrets",
+    None: "",
+}
 
 
 def _margin(group: Group) -> str:
@@ -50,9 +63,22 @@ def caption(group: Group) -> str:
     return f"{group.place}{waits}: {_ORIGINS[group.conditions.source]}{error}"
 
 
+def constant_time(row: Row) -> str:
+    return "no" if row.timing and "vartime" in row.op else _TIMINGS[row.timing]
+
+
+def origins(figures: Iterable[Figure]) -> list[str]:
+    shown, notes = list(figures), []
+    if any(figure.outside for figure in shown):
+        notes.append("* Measured from a copy outside the catalogue, which --peer cannot fetch.")
+    if any(figure.other_model for figure in shown):
+        notes.append("[model …] Made by that version of the timing model, and not by the others'.")
+    return notes
+
+
 def marks(figures: Iterable[Figure | None]) -> list[str]:
     shown = [figure for figure in figures if figure]
-    notes = []
+    notes = origins(shown)
     if any(figure.leaky for figure in shown):
         notes.append(
             "† Memory addresses depend on secrets, which a cache or a flash accelerator can leak."
@@ -79,14 +105,22 @@ def unverified(figures: Iterable[Figure | None]) -> list[str]:
     ]
 
 
+def _by_kind(group: Group) -> str:
+    errors = group.errors
+    return ", ".join(
+        f"{f'{errors[kind]:g}%' if kind in errors else 'unknown'} for {KINDS[kind]}"
+        for kind in ("assembly", "compiled")
+    )
+
+
 def warnings(groups: Sequence[Group]) -> list[str]:
     notes = []
     if not all(figure.context.complete for group in groups for figure in group.figures):
         notes.append("INCOMPLETE: a run did not finish.")
-    if any(group.error_percent is not None for group in groups):
-        notes.append(_ERROR)
-    if any(g.conditions.wait_states and g.conditions.source == "model" for g in groups):
-        notes.append("Figures with flash wait states are less certain, and have no known error.")
+    if known := [f"{_by_kind(group)} on {group.place}" for group in groups if group.errors]:
+        notes.append(f"{_ERROR}: {'; '.join(known)}.")
+    if unknown := [g.place for g in groups if g.conditions.source == "model" and not g.errors]:
+        notes.append(f"{_NO_ERROR}, so its error is unknown: {', '.join(unknown)}.")
     if not all(group.ranks for group in groups):
         notes.append(_NO_RANKING)
     return notes

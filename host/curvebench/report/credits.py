@@ -19,6 +19,7 @@ class Credit:
     citation: str
     repository: str
     commit: str
+    fetched: bool  # by --peer
 
 
 def credited(groups: Sequence[Group]) -> dict[Credit, list[str]]:
@@ -30,13 +31,19 @@ def credited(groups: Sequence[Group]) -> dict[Credit, list[str]]:
         for figure in group.figures:
             if build := figure.build:
                 commit = ours if build.built_in else short_commit(build.commit)
-                about = (build.licence, build.citation, build.repository, commit)
+                about = (build.licence, build.citation, build.repository, commit, bool(build.pin))
                 usual = (*_USUAL_FLAGS, *group.conditions.flags)
                 flags = " ".join(flag for flag in build.flags if flag not in usual)
                 builds = found.setdefault(Credit(build.name, build.built_in, *about), {})
                 builds.update({flags: None} if figure.row.variant == "default" else {})
     ordered = sorted(found, key=lambda credit: (not credit.built_in, credit.name))
     return {credit: list(found[credit]) for credit in ordered}
+
+
+def _how(credit: Credit) -> str:
+    if credit.built_in:
+        return "built in"
+    return f"--peer {credit.name}" if credit.fetched else "your own copy, with --impl-dir"
 
 
 def credits_table(groups: Sequence[Group]) -> Table | None:
@@ -48,6 +55,7 @@ def credits_table(groups: Sequence[Group]) -> Table | None:
         words("Licence", (credit.licence for credit in found)),
         words("From", ("curvebench" if each.built_in else each.repository for each in found)),
         words("Commit", (credit.commit for credit in found)),
+        words("To measure it again", map(_how, found)),
         words("Flags", ("; ".join(builds) for builds in found.values())),
         words("Citation", (credit.citation for credit in found)),
     ]

@@ -1,15 +1,19 @@
 """`curvebench report`: writes all that is derived from the runs in results/, or checks it."""
 
+import os
 import re
+from collections.abc import Mapping
 from pathlib import Path
+from urllib.parse import quote
 
 from curvebench import console
 from curvebench.errors import CheckError, UsageError
 from curvebench.files import read_text, write_atomically
 from curvebench.report import markdown, overview
 from curvebench.report.formats import FORMATS, Contents, read_groups
+from curvebench.report.headline import headline
+from curvebench.report.plots import Plot, headline_plot
 from curvebench.report.published import read_published
-from curvebench.report.standings import headline
 
 PUBLISHED = "published.csv"
 # Git ignores these, so a clone lacks them.
@@ -29,10 +33,15 @@ def recorded_runs(directory: Path) -> list[Path]:
     return paths
 
 
-def _with_headline(readme: Path, contents: Contents) -> str:
-    table = headline(contents.groups)
-    parts = [markdown.paragraph(" ".join([table.caption, *table.notes]))]
-    block = "\n\n".join([markdown.grid(table), *parts]) if table.rows else ""
+def _with_headline(readme: Path, contents: Contents, pictures: Mapping[Path, Plot]) -> str:
+    tables, notes = headline(contents.groups)
+    parts = []
+    for path, plot in pictures.items():
+        address = quote(Path(os.path.relpath(path, readme.parent)).as_posix())
+        parts.append(f"![{markdown.escape(plot.caption)}]({address})")
+    for table in tables:
+        parts += [f"**{markdown.escape(table.caption)}**", markdown.grid(table)]
+    block = "\n\n".join([*parts, markdown.paragraph(" ".join(notes))])
     text, found = _HEADLINE.subn(lambda _: f"\n{block}\n\n", read_text(readme, 1 << 20))
     if found != 1:
         raise UsageError(f"{readme} needs one line <!-- headline --> and one <!-- /headline -->")
@@ -46,7 +55,7 @@ def _derive(directory: Path, readme: Path | None) -> dict[Path, str]:
             runs = ", ".join(dict.fromkeys(figure.run for figure in group.figures))
             console.note(
                 f"Warning: {runs} on {group.place} is compared with nothing: no run of ours has "
-                "the same compiler, model and seed"
+                "the same compiler, emulator and seed"
             )
     contents = Contents(groups, read_published(directory / PUBLISHED))
     plots = contents.plots()
@@ -54,7 +63,9 @@ def _derive(directory: Path, readme: Path | None) -> dict[Path, str]:
     texts |= {name: FORMATS[form](contents) for form, name in _UNCOMMITTED.items()}
     texts |= {f"{overview.PLOTS}/{plot.name}.svg": plot.svg for plot in plots}
     files = {directory / name: text for name, text in texts.items()}
-    return files | ({readme: _with_headline(readme, contents)} if readme else {})
+    pictures = {directory / overview.PLOTS / f"{p.name}.svg": p for p in headline_plot(groups)}
+    files |= {path: plot.svg for path, plot in pictures.items()}
+    return files | ({readme: _with_headline(readme, contents, pictures)} if readme else {})
 
 
 def refresh(directory: Path, readme: Path | None, check: bool) -> None:

@@ -14,11 +14,13 @@ from curvebench.results.format import (
     Identity,
     ImageRecord,
     ImplementationRecord,
+    Overlap,
     Record,
     Row,
     Run,
     Source,
 )
+from curvebench.validation.figures import Errors, errors_of
 
 _SOURCES: tuple[Source, ...] = ("hardware", "model", "emulator")
 _CATALOGUE = {name: index for index, name in enumerate(OPERATIONS)}
@@ -40,7 +42,6 @@ class Conditions:
     flags: tuple[str, ...]
     emulator: str | None
     model: str | None
-    model_error_percent: float | None
 
 
 @dataclass(frozen=True)
@@ -49,11 +50,25 @@ class Figure:
     build: ImplementationRecord | None
     context: Context
     run: str  # the name of its file
+    stated_error: float | None = None  # of the model, as the file has it
+    overlap: Overlap | None = None
     repeated: bool = False  # another run has this row, with other figures
+    other_model: str | None = None  # the one that made it, if that is not its group's
 
     @property
     def ours(self) -> bool:
         return bool(self.build and self.build.built_in)
+
+    @property
+    def outside(self) -> bool:
+        """Published code that the catalogue does not have."""
+        build = self.build
+        return bool(build and build.repository and not build.built_in and not build.pin)
+
+    @property
+    def origin(self) -> str:
+        """To follow its name."""
+        return (f" [model {self.other_model}]" if self.other_model else "") + " *" * self.outside
 
     @property
     def plain(self) -> bool:
@@ -77,7 +92,7 @@ class Figure:
     @property
     def label(self) -> str:
         marks = "†" * self.leaky + "‡" * bool(self.row.slow_first_call) + "§" * self.unverified
-        return f"{self.name} {marks}".removesuffix(" ")
+        return f"{self.name}{self.origin} {marks}".removesuffix(" ")
 
 
 @dataclass
@@ -95,12 +110,22 @@ class Group:
         """Whether a smaller figure means faster code."""
         return not (self.conditions.source == "emulator" and self.conditions.cortex_a)
 
+    @cached_property
+    def errors(self) -> Errors:
+        """The model's, under these conditions. For one that the validation no longer has, the file
+        is believed, except with wait states, where it may hold the error without them."""
+        conditions = self.conditions
+        if conditions.source != "model":
+            return {}
+        if (computed := errors_of(conditions.model, conditions.wait_states)) is not None:
+            return computed
+        stated = [figure.stated_error for figure in self.figures if not figure.other_model]
+        known = [error for error in stated if error is not None and not conditions.wait_states]
+        return {"assembly": max(known)} if known else {}
+
     @property
     def error_percent(self) -> float | None:
-        """The model's error. With flash wait states it has too few checks to have one."""
-        conditions = self.conditions
-        known = conditions.source == "model" and not conditions.wait_states
-        return conditions.model_error_percent if known else None
+        return max(self.errors.values(), default=None)
 
     @property
     def core(self) -> str:
@@ -115,11 +140,18 @@ class Group:
         found: dict[str, list[Figure]] = {}
         for figure in self.figures:
             found.setdefault(figure.row.op, []).append(figure)
-        return {op: _at_usual_length(figures) for op, figures in found.items()}
+        return found
+
+    @cached_property
+    def _usual(self) -> dict[str, list[Figure]]:
+        return {op: _at_usual_length(figures) for op, figures in self._by_operation.items()}
+
+    def figures_of(self, op: str) -> list[Figure]:
+        return self._by_operation.get(op, [])
 
     def of(self, op: str) -> list[Figure]:
         """The operation's figures at one message length: the longest that most code has."""
-        return self._by_operation.get(op, [])
+        return self._usual.get(op, [])
 
 
 def _at_usual_length(figures: list[Figure]) -> list[Figure]:
@@ -172,7 +204,6 @@ def _conditions(run: Run, row: Row, image: ImageRecord | None) -> Conditions:
         tuple(known.flags),
         known.emulator,
         known.model,
-        known.model_error_percent,
     )
 
 
@@ -185,13 +216,22 @@ def _without_copies(figures: list[Figure]) -> list[Figure]:
     """A row that two runs agree on stands once. Otherwise both stand, and nothing is averaged."""
     builds = {id(figure.build): figure.build for figure in figures}
     texts = {key: _text(build) for key, build in builds.items()}  # once, as each lists all its rows
-    rivals: dict[Identity, dict[tuple[str, str], Figure]] = {}
+    rivals: dict[tuple[Identity, str | None], dict[tuple[str, str], Figure]] = {}
     for figure in figures:
-        others = rivals.setdefault(figure.row.identity, {})
+        others = rivals.setdefault((figure.row.identity, figure.other_model), {})
         others.setdefault((_text(figure.row), texts[id(figure.build)]), figure)
     return [
         replace(one, repeated=len(each) > 1) for each in rivals.values() for one in each.values()
     ]
+
+
+def _adopt_peers(found: dict[Conditions, list[Figure]]) -> None:
+    """Peers' rows that lack a run of ours under their model join one under another, marked."""
+    ours = {place: None for place, figures in found.items() if any(f.ours for f in figures)}
+    homes = {replace(place, model=None): place for place in ours if place.model}
+    for place in [place for place in found if place.model and place not in ours]:
+        if home := homes.get(replace(place, model=None)):
+            found[home] += [replace(each, other_model=place.model) for each in found.pop(place)]
 
 
 def gather(runs: Mapping[str, Run]) -> list[Group]:
@@ -200,8 +240,10 @@ def gather(runs: Mapping[str, Run]) -> list[Group]:
     for name, run in runs.items():
         for row in run.results:
             image, build = run.origin(row)
-            figure = Figure(row, build, run.context, name)
+            error = image.model_error_percent if image else None
+            figure = Figure(row, build, run.context, name, error, run.overlap(row))
             found.setdefault(_conditions(run, row, image), []).append(figure)
+    _adopt_peers(found)
 
     def by_place(c: Conditions) -> tuple[object, ...]:
         return c.cortex_a, _SOURCES.index(c.source), c.board, c.clock_mhz

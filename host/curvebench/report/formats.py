@@ -7,8 +7,10 @@ from pathlib import Path
 
 from curvebench.errors import UsageError, check_patterns
 from curvebench.report import bibtex, latex, markdown, page, papers, spreadsheet, terminal
+from curvebench.report.choice import offers
 from curvebench.report.credits import credits_table
 from curvebench.report.figures import Group, gather
+from curvebench.report.libraries import hashes_table
 from curvebench.report.listing import listing
 from curvebench.report.plots import Plot, plots
 from curvebench.report.published import Quotation
@@ -42,6 +44,7 @@ class Contents:
         return [
             Section("Summary", [overview] if overview and overview.rows else []),
             Section("Against the peers", list(filter(None, map(standings, groups)))),
+            Section("Hashes", list(filter(None, map(hashes_table, groups)))),
             *(papers.sections(groups, self.quotations) if self.quotations else []),
             Section("Every row", [listing(group, brief) for group in groups]),
             Section("Sources", list(filter(None, [credits_table(groups)]))),
@@ -77,11 +80,16 @@ def _one_plot(contents: Contents) -> str:
     return chosen[0].svg
 
 
+def _page(contents: Contents) -> str:
+    chooser = None if contents.only else offers(contents.groups)
+    return page.document(chooser, contents.plots(), contents.sections())
+
+
 FORMATS: dict[str, Callable[[Contents], str]] = {
     "md": lambda contents: markdown.document(contents.sections()),
     "csv": lambda contents: spreadsheet.document(contents.groups),
     "tex": lambda contents: latex.document(contents.sections(brief=True)),
-    "html": lambda contents: page.document(contents.sections(), contents.plots()),
+    "html": _page,
     "bib": lambda contents: bibtex.document(contents.groups),
     "svg": _one_plot,
     "text": lambda contents: "\n".join(map(terminal.text, contents.tables())),

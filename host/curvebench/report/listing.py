@@ -6,13 +6,6 @@ from curvebench.report.table import Column, Table, filled, numbers, words
 from curvebench.results.format import Row
 
 _FPU_FEATURES = {"fpu", "neon", "asimd"}
-_TIMINGS = {
-    "constant": "yes",
-    "secret-addresses": "branches only",
-    "variable": "no",
-    "public": "no secrets",
-    None: "",
-}
 _ANSWERS = {True: "yes", False: "no", None: ""}
 _KEY = (
     "Instructions are counted in the emulator, and bytes in the linked code and its stack. Flash "
@@ -67,7 +60,7 @@ def _for_choosing(figures: list[Figure]) -> list[Column]:
             words("Licence", (figure.build.licence if figure.build else "" for figure in figures)),
             words("FPU", (_ANSWERS[_needs_fpu(figure)] for figure in figures)),
             words("Validates", (_validates(figure.row) for figure in figures)),
-            words("Constant time", (_TIMINGS[figure.row.timing] for figure in figures)),
+            words("Constant time", (captions.constant_time(figure.row) for figure in figures)),
         ]
     )
 

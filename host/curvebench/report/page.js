@@ -32,10 +32,10 @@ function filterBy(query) {
     }
     article.hidden = rows.every((row) => row.hidden);
   }
-  for (const section of document.querySelectorAll("section")) {
+  for (const section of document.querySelectorAll("#tables section")) {
     section.hidden = words.length > 0 && !section.querySelector("article:not([hidden])");
   }
-  document.getElementById("count").value = `${shown} of ${document.querySelectorAll("tbody tr").length} rows`;
+  document.getElementById("count").value = `${shown} of ${document.querySelectorAll("article tbody tr").length} rows`;
 }
 
 for (const button of document.querySelectorAll("th button")) {

@@ -1,13 +1,22 @@
-"""One HTML file that needs no other: tables that sort and filter, and the plots."""
+"""One HTML file that needs no other: a chooser of libraries, the plots, and the tables."""
 
 import base64
 import hashlib
-from collections.abc import Iterator, Sequence
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from html import escape
 from importlib import resources
+from typing import Any
 
 from curvebench.report.plots import Plot
 from curvebench.report.svg import markup_text
 from curvebench.report.table import Column, Section, Table
+
+_INTRODUCTION = (
+    "What elliptic-curve cryptography costs on bare-metal ARM, in time, flash and RAM. Every timed "
+    "answer was checked. Each caption says whether its cycles were read from hardware or come from "
+    "a timing model, and how far that model is known to err."
+)
 
 
 def _asset(name: str) -> str:
@@ -38,12 +47,25 @@ def _table(table: Table) -> Iterator[str]:
     yield "</article>"
 
 
-def document(sections: Sequence[Section], plots: Sequence[Plot]) -> str:
-    parts = {s.title: [line for table in s.tables for line in _table(table)] for s in sections}
+def _chooser(offers: Mapping[str, Any]) -> list[str]:
+    data = escape(json.dumps(offers, separators=(",", ":")), quote=False).replace("'", "&#39;")
+    return [f"<form id=\"chooser\" data-offers='{data}'>", _asset("chooser.html"), "</form>"]
+
+
+def document(
+    offers: Mapping[str, Any] | None, plots: Sequence[Plot], sections: Sequence[Section]
+) -> str:
+    """`offers` is what choice.py gives the chooser."""
+    opening = {"Which library?": _chooser(offers)} if offers else {}
     if plots:
-        parts["Plots"] = [f'<figure id="{plot.name}">{plot.svg}</figure>' for plot in plots]
+        opening["Plots"] = [f'<figure id="{plot.name}">{plot.svg}</figure>' for plot in plots]
+    parts = opening | {s.title: [line for t in s.tables for line in _table(t)] for s in sections}
     titles = {f"part-{n}": markup_text(title) for n, title in enumerate(parts, start=1)}
-    style, script = _asset("page.css"), _asset("page.js")
+    bodies = [
+        "\n".join([f'<section id="{anchor}"><h2>{title}</h2>', *body, "</section>"])
+        for (anchor, title), body in zip(titles.items(), parts.values(), strict=True)
+    ]
+    style, script = _asset("page.css"), _asset("page.js") + _asset("chooser.js")
     policy = f"default-src 'none'; style-src {_digest(style)}; script-src {_digest(script)}"
     lines = [
         "<!DOCTYPE html>",
@@ -51,14 +73,15 @@ def document(sections: Sequence[Section], plots: Sequence[Plot]) -> str:
         f'<meta http-equiv="Content-Security-Policy" content="{policy}">',
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
         f"<title>curvebench results</title><style>{style}</style></head><body>",
-        "<header><h1>curvebench results</h1>",
-        '<input type="search" id="filter" aria-label="Filter the rows"'
-        ' placeholder="Filter, as in: teensy32 x25519 -portable">',
-        '<output id="count" for="filter"></output></header>',
+        f"<header><h1>curvebench results</h1><p>{_INTRODUCTION}</p></header>",
         "<nav>",
         *(f'<a href="#{anchor}">{title}</a>' for anchor, title in titles.items()),
         "</nav><main>",
+        *bodies[: len(opening)],
+        '<div id="tables"><search><input type="search" id="filter" aria-label="Filter the rows"'
+        ' placeholder="Filter the tables, as in: teensy32 x25519 -portable">',
+        '<output id="count" for="filter"></output></search>',
+        *bodies[len(opening) :],
+        f"</div></main><script>{script}</script></body></html>",
     ]
-    for (anchor, title), body in zip(titles.items(), parts.values(), strict=True):
-        lines += [f'<section id="{anchor}"><h2>{title}</h2>', *body, "</section>"]
-    return "\n".join([*lines, f"</main><script>{script}</script></body></html>"]) + "\n"
+    return "\n".join(lines) + "\n"

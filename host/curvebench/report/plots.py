@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from curvebench.families import of_tier
 from curvebench.operation import Tier
 from curvebench.report import captions
 from curvebench.report.figures import Figure, Group, in_catalogue_order
+from curvebench.report.headline import headline_groups
+from curvebench.report.libraries import OURS
 from curvebench.report.svg import LINE_HEIGHT, MUTED, Canvas
 
 _OURS, _OTHERS = "#0072b2", "#d55e00"  # told apart with any colour vision
@@ -16,6 +18,7 @@ _PANEL_WIDTH = 500
 _LABEL_WIDTH = 185
 _LABEL_CHARACTERS = 27
 _ROW = 18
+_HEADLINE = ("x25519.shared", "ed25519.verify", "p256.sign", "p256.verify")
 
 # Draws the figures at (x, y), and returns the height that they took.
 Panel = Callable[[Canvas, float, float, Sequence[Figure]], float]
@@ -126,21 +129,48 @@ def _plot(
     return Plot(f"{name}-{group.name}", f"{title}, {group.place}", canvas.finish(y))
 
 
+def _drawable(group: Group, op: str) -> list[Figure]:
+    return [figure for figure in group.of(op) if figure.row.median and figure.row.flash_bytes]
+
+
+def _is_usual(figure: Figure) -> bool:
+    row = figure.row
+    return row.opt == "speed" and (not figure.ours or row.variant in ("default", "indexed"))
+
+
+def _against_flash(name: str, group: Group, panels: Sequence[Sequence[Figure]]) -> Iterator[Plot]:
+    if points := [figures for figures in panels if len(figures) > 2]:
+        title = f"{captions.kind(group)} (upwards) against flash, on logarithmic scales"
+        yield _plot(name, title, group, points, _scatter)
+
+
 def _of_group(group: Group) -> Iterator[Plot]:
-    theirs = [figure.row.op for figure in group.figures if not figure.ours]
-    panels = [
-        [figure for figure in group.of(op) if figure.row.median and figure.row.flash_bytes]
-        for op in sorted({*of_tier(Tier.PLOTTED), *theirs}, key=in_catalogue_order)
-    ]
+    own = [f.row.op for f in group.figures if not (f.ours or (f.build and f.build.repository))]
+    ops = sorted({*of_tier(Tier.PLOTTED), *own}, key=in_catalogue_order)
+    panels = [_drawable(group, op) for op in ops]
     kind = captions.kind(group)
-    usual = [
-        [f for f in each if f.plain or not f.ours or f.row.variant == "indexed"] for each in panels
-    ]
+    usual = [list(filter(_is_usual, each)) for each in panels]
     if bars := [figures for figures in usual if len(figures) > 1]:
         yield _plot("cycles", f"{kind} per operation, each on its own scale", group, bars, _bars)
-    if points := [figures for figures in panels if len(figures) > 2]:
-        title = f"{kind} (upwards) against flash, on logarithmic scales"
-        yield _plot("flash", title, group, points, _scatter)
+    yield from _against_flash("flash", group, panels)
+
+
+def _one_each(group: Group, op: str) -> list[Figure]:
+    """Our library's builds, each peer's for speed, and the smallest of any peer."""
+    chosen = [f for f in _drawable(group, op) if f.row.variant == "default"]
+    ours = [f for f in chosen if f.build and f.build.in_library]
+    named = [replace(f, row=f.row.model_copy(update={"impl": OURS})) for f in ours]
+    peers = [f for f in chosen if not f.ours]
+    smallest = sorted(peers, key=lambda figure: figure.row.flash_bytes)[:1]
+    shown = [*named, *(f for f in peers if f.row.opt == "speed" or f in smallest)]
+    return sorted(shown, key=lambda figure: figure.row.median)
+
+
+def headline_plot(groups: Sequence[Group]) -> list[Plot]:
+    """For the README, if there is enough to draw."""
+    first = headline_groups(groups)[:1]
+    panels = [(group, [_one_each(group, op) for op in _HEADLINE]) for group in first]
+    return [plot for group, each in panels for plot in _against_flash("headline", group, each)]
 
 
 def plots(groups: Sequence[Group]) -> list[Plot]:

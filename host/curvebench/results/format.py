@@ -185,6 +185,13 @@ class Run(Record):
                     found.setdefault((*place, op, each.name, each.variant, each.opt), (image, each))
         return found
 
+    @cached_property
+    def _overlaps(self) -> dict[tuple[str, ...], Overlap]:
+        return {(o.board, o.variant, o.opt, *each): o for o in self.overlaps for each in o.members}
+
+    def overlap(self, row: Row) -> Overlap | None:
+        return self._overlaps.get((row.board, row.variant, row.opt, row.impl, row.op))
+
     def origin(self, row: Row) -> Origin:
         """The image that gave the row, and the build in it, as far as the file says."""
         place = (row.board, row.clock_mhz)

@@ -115,6 +115,8 @@ OPERATIONS = by_name(
         lambda key, text: Answer((_signature(key[:32], text),)),
         mend=lambda key, text: (key[:32] + _public_key(key[:32]), text),
         known=tuple(_KNOWN["ed25519.sign"]),
+        hashed_with="sha512.hash",
+        passes=2,
         tier=Tier.HEADLINE,
     ),
     Operation(
@@ -125,6 +127,7 @@ OPERATIONS = by_name(
         spoil=_forgeries,
         mend=_signed,
         known=tuple(_KNOWN["ed25519.verify"]),
+        hashed_with="sha512.hash",
         tier=Tier.HEADLINE,
     ),
 )

@@ -223,6 +223,8 @@ OPERATIONS = by_name(
         (Argument("seed and public key", 64, secret=True), message()),
         lambda pair, text: Answer((_signature(pair, text),)),
         mend=lambda pair, text: (pair[:32] + _public_key(pair[:32]), text),
+        hashed_with="sha512.hash",
+        passes=2,
         tier=Tier.PLOTTED,
     ),
     Operation(
@@ -232,6 +234,7 @@ OPERATIONS = by_name(
         _verify,
         spoil=_forgeries,
         mend=_signed,
+        hashed_with="sha512.hash",
         tier=Tier.PLOTTED,
     ),
     _in_field("add", "ab", Fp2.__add__),

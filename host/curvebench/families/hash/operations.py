@@ -85,6 +85,7 @@ def _whole(name: str) -> Operation:
         (message(secret=True),),
         lambda data: Answer((hashlib.new(name, data).digest(),)),
         tier=Tier.CHECKED,
+        hashed_with=f"{name}.hash",
         symbol=f"cb_{name}",
     )
 

@@ -181,6 +181,7 @@ def _protocols(curve: Curve) -> list[Operation]:
             known=tuple(known.get(name, ())),
             tier=_tier(curve, name),
             slow=curve.bits > 256,
+            hashed_with=f"{HASHES[digest_bytes].name}.hash" * (digest in inputs),
             note=f"Timed with a digest of {digest_bytes} bytes." * (digest in inputs),
         )
 

@@ -1,0 +1,74 @@
+"""The README's figures: for one board of each core, our two builds beside the fastest peer."""
+
+from collections.abc import Sequence
+
+from curvebench.families import of_tier
+from curvebench.operation import Tier
+from curvebench.report import captions
+from curvebench.report.figures import Figure, Group, fastest
+from curvebench.report.standings import Match, contenders
+from curvebench.report.table import Column, Table, filled, words
+
+
+def headline_groups(groups: Sequence[Group]) -> list[Group]:
+    """The first of each core that has our code in cycles, without wait states."""
+    by_core: dict[str, Group] = {}
+    for group in groups:
+        conditions = group.conditions
+        fit = conditions.source != "emulator" and not conditions.wait_states
+        if fit and any(figure.ours for figure in group.figures):
+            by_core.setdefault(group.core, group)
+    return list(by_core.values())
+
+
+def _rounded(count: int) -> str:
+    """To three figures."""
+    rounded = float(f"{count:.3g}")
+    scale, suffix = (1e6, "M") if rounded >= 1e6 else (1e3, "k") if rounded >= 1e3 else (1, "")
+    return f"{rounded / scale:#.3g}".rstrip(".") + suffix if rounded < 1e9 else f"{count:,}"
+
+
+def _cost(figure: Figure | None) -> str:
+    if not figure:
+        return ""
+    return f"{_rounded(figure.row.median)}, {figure.row.flash_bytes / 1024:.1f} KiB"
+
+
+def _named(figure: Figure | None) -> str:
+    return f"{figure.label}: {_cost(figure)}" if figure else ""
+
+
+def _lead(group: Group, ours: Figure | None, peer: Figure | None) -> str:
+    if not ours or not peer:
+        return ""
+    match = Match(group, ours, peer)
+    return f"{match.ratio:.2f}" + (f" ({match.doubt})" if match.doubt else "")
+
+
+def _table(group: Group) -> tuple[Table, list[Figure | None]]:
+    ops = [op for op in of_tier(Tier.HEADLINE) if group.of(op)]
+    pairs = [contenders(group, op, leaky=False) for op in ops]
+    small = [fastest(f for f in group.of(op) if f.ours and f.row.opt == "size") for op in ops]
+    anyhow = (contenders(group, op, leaky=True)[1] for op in ops)
+    leaky = [figure if figure and figure.leaky else None for figure in anyhow]
+    columns = [
+        words("Operation", ops),
+        Column("Ours, fast", [_cost(ours) for ours, _ in pairs]),
+        Column("Ours, small", list(map(_cost, small))),
+        words("Fastest peer", (_named(peer) for _, peer in pairs)),
+        Column("Peer / ours", [_lead(group, *pair) for pair in pairs]),
+        words("With secret addresses", map(_named, leaky)),
+    ]
+    caption = f"{group.conditions.core}, {group.place}: {captions.kind(group).lower()}, and flash"
+    notes = captions.unverified([*(ours for ours, _ in pairs), *small])
+    peers = [*(peer for _, peer in pairs), *leaky]
+    return Table(f"headline-{group.name}", caption, filled(columns), notes), peers
+
+
+def headline(groups: Sequence[Group]) -> tuple[list[Table], list[str]]:
+    """The tables, and the notes that they share."""
+    chosen = headline_groups(groups)
+    made = [pair for pair in map(_table, chosen) if pair[0].rows]
+    notes = [note for table, _ in made for note in table.notes]
+    notes += captions.marks(peer for _, peers in made for peer in peers)
+    return [table for table, _ in made], [*notes, *captions.warnings(chosen)]
