@@ -35,11 +35,26 @@ def contents(place):
 def test_the_headline_is_written_between_its_lines(results):
     report(results).succeeded()
     text = (results / "README.md").read_text()
-    assert text.startswith("Before\n<!-- headline -->\n\n| Operation | Cortex-M4F: modelled")
-    assert r"| 500 | \\1 peer | 2.00 | 950 | one | 1.05 (within the model's error) |" in text
+    assert text.startswith(
+        "Before\n<!-- headline -->\n\n**Cortex-M4F, stm32f401 at 24 MHz: modelled"
+    )
+    assert r"| 500, 2.0 KiB | \\1 peer: 1.00k, 2.0 KiB | 2.00 |" in text
+    assert "| 950, 2.0 KiB | one: 1.00k, 2.0 KiB | 1.05 (within the model's error) |" in text
     assert text.endswith("\n<!-- /headline -->\nAfter\n")
     (results / "README.md").write_text("No block\n")
     report(results).failed(2, "needs one line <!-- headline -->")
+
+
+def test_the_headline_has_our_small_build_a_marked_faster_peer_and_a_plot(results):
+    ours = [row(999_500, impl="umaal"), row(12_345_678, impl="umaal", opt="size", flash_bytes=900)]
+    run = RunFiles(results / "results")
+    run(*ours, context=context_for(ours, {"in_library": True}), name="ours.json")
+    run(row(2_000_000), row(474_728, impl="fpu", secret_addresses=True), name="peers/theirs.json")
+    report(results).succeeded()
+    text = (results / "README.md").read_text()
+    assert "| 1.00M, 2.0 KiB | 12.3M, 0.9 KiB | one: 2.00M, 2.0 KiB | 2.00 | fpu †: 475k, 2" in text
+    (picture,) = re.findall(r"^!\[.*\]\((.*)\)$", text, re.M)
+    assert ">curvebench (size)<" in (results / picture).read_text()
 
 
 def test_the_same_runs_give_the_same_bytes_anywhere(results, tmp_path_factory):
@@ -110,11 +125,13 @@ def test_each_table_and_plot_of_the_recorded_runs_is_on_one_committed_page():
         path.read_text() for path in (ROOT / "results/README.md", *ROOT.glob("results/cores/*"))
     ]
     assert sorted(t for page in pages for t in tables(page)) == tables(curvebench("tables").out)
-    shown = re.findall(r"\(\.\./plots/(.*)\)", "".join(pages))
+    shown = re.findall(r"/plots/(.*)\)", "".join([*pages, (ROOT / "README.md").read_text()]))
     assert sorted(shown) == sorted(path.name for path in ROOT.glob("results/plots/*"))
 
 
-def test_peers_recorded_under_another_model_are_pointed_out(results):
+def test_peers_recorded_with_another_compiler_are_pointed_out(results):
     rows = [row(impl="late")]
-    RunFiles(results / "results")(*rows, context=context_for(rows, model="ff"), name="peers/l.json")
+    RunFiles(results / "results")(
+        *rows, context=context_for(rows, compiler="gcc 9"), name="peers/l.json"
+    )
     report(results).failed(0, "l.json on stm32f401 at 24 MHz is compared with nothing")

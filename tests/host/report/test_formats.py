@@ -1,11 +1,7 @@
 """Each format, read back by a program that its readers use. Users' text must stay text."""
 
 import csv
-import html
 import io
-import json
-import os
-import re
 import subprocess
 import unicodedata
 from html.parser import HTMLParser
@@ -16,6 +12,7 @@ from markdown_it import MarkdownIt
 
 from curvebench.report import latex
 from support import curvebench
+from support.browser import in_browser
 from support.runs import RunFiles, context_for, row
 
 NAME = r"=a|`b` <i>*c*</i> $d_e$ \input{x}} %&#~^ [f](g) --"
@@ -100,6 +97,7 @@ def printed(pdf):
 def test_the_recorded_tables_compile_and_fit_their_pages(tmp_path):
     (tmp_path / "tables.tex").write_text(written([], "tex"))
     assert "Float too large" not in typeset(tmp_path, "tables")
+    assert "U+" not in (tmp_path / "tables.tex").read_text()
 
 
 def test_no_character_stops_pdflatex_and_a_name_keeps_its_letters(tmp_path):
@@ -132,37 +130,24 @@ def test_a_paper_can_input_the_tables_and_cite_their_sources(hostile, tmp_path):
         assert phrase.replace(" ", "") in text
 
 
-DRIVER = """
-<iframe src="report.html"></iframe><pre></pre><script>
-onload = () => {
-  const page = frames[0].document, table = page.getElementById("all-stm32f401-24"), seen = [];
-  const note = () => seen.push([...table.querySelectorAll("tbody tr")]
-    .filter((row) => row.checkVisibility()).map((row) => row.cells[2].textContent));
+SORTING = """
+const table = page.getElementById("all-stm32f401-24"), seen = [];
+const note = () => seen.push([...table.querySelectorAll("tbody tr")]
+  .filter((row) => row.checkVisibility()).map((row) => row.cells[2].textContent));
+note();
+for (const _ of "12") { table.querySelectorAll("button")[2].click(); note(); }
+for (const query of ["STM32 x25519", "x25519 -portable", "nowhere", ""]) {
+  page.getElementById("filter").value = query;
+  page.getElementById("filter").dispatchEvent(new Event("input"));
   note();
-  for (const _ of "12") { table.querySelectorAll("button")[2].click(); note(); }
-  for (const query of ["STM32 x25519", "x25519 -portable", "nowhere", ""]) {
-    page.getElementById("filter").value = query;
-    page.getElementById("filter").dispatchEvent(new Event("input"));
-    note();
-  }
-  const style = frames[0].getComputedStyle(table.querySelector("td.n")).textAlign;
-  document.querySelector("pre").textContent = JSON.stringify([page.title, style, seen]);
-};
-</script>
+}
+return [page.title, frames[0].getComputedStyle(table.querySelector("td.n")).textAlign, seen];
 """
 
 
 @pytest.mark.full
 def test_the_page_sorts_and_filters_in_a_browser(hostile, tmp_path):
-    (tmp_path / "report.html").write_text(written(hostile, "html"))
-    (tmp_path / "driver.html").write_text(DRIVER)
-    command = ["chromium", "--headless", "--disable-gpu", "--disable-quic", "--no-first-run"]
-    command += ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-    command += ["--allow-file-access-from-files", f"--user-data-dir={tmp_path / 'profile'}"]
-    command += ["--no-sandbox"] if os.geteuid() == 0 else []
-    command += ["--dump-dom", (tmp_path / "driver.html").as_uri()]
-    dom = subprocess.check_output(command, text=True, stderr=subprocess.DEVNULL, timeout=120)
-    title, alignment, seen = json.loads(html.unescape(re.search("<pre>(.*)</pre>", dom)[1]))
+    title, alignment, seen = in_browser(written(hostile, "html"), SORTING, tmp_path)
     assert (title, alignment) == ("curvebench results", "right")
     rising = ["80", "900", "7,000", "10,000"]
     falling = rising[::-1]

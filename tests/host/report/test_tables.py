@@ -127,11 +127,46 @@ def test_a_lead_must_be_larger_than_the_models_error(run, board, ours, changes, 
     assert lines(table)[0]["Ours is"] == verdict
 
 
-def test_the_models_error_is_not_claimed_with_wait_states(run):
-    rows = [row(1, impl="umaal"), row(1000)]
+@pytest.mark.parametrize(
+    ("ours", "verdict"),
+    [
+        (666, "faster"),
+        (667, "model's error unknown"),
+        (1499, "model's error unknown"),
+        (1500, "slower"),
+    ],
+)
+def test_only_a_clear_gap_counts_where_the_error_is_unknown(run, ours, verdict):
+    rows = [row(ours, impl="umaal"), row(1000)]
     table = tables(run(*rows, context=context_for(rows, wait_states=2)))["peers-stm32f401-24"]
-    assert lines(table)[0]["Ours is"] == "model's error unknown"
+    assert lines(table)[0]["Ours is"] == verdict
     assert "±" not in table.caption
+
+
+@pytest.mark.parametrize(("theirs", "verdict"), [(1400, "under another model"), (1500, "faster")])
+def test_a_peers_row_outlives_a_change_of_model(run, theirs, verdict):
+    def made_by(model, *rows):
+        return run(*rows, context=context_for(rows, model=model))
+
+    paths = [made_by("bb", row(1000, impl="umaal")), made_by("aa", row(theirs))]
+    table = tables(*paths)["peers-stm32f401-24"]
+    assert (lines(table)[0]["Best peer"], lines(table)[0]["Ours is"]) == ("one [model aa]", verdict)
+    assert any(note.startswith("[model …] Made by") for note in table.notes)
+    again = tables(*paths, made_by("bb", row(2000)))["peers-stm32f401-24"]
+    assert again.rows[0][3:5] == ("one", "2,000")
+
+
+def test_published_code_from_outside_the_catalogue_says_so(run):
+    def built(name, **build):
+        return run(row(impl=name), context=context_for([row(impl=name)], build))
+
+    paths = built("a"), built("b", repository="r"), built("c", repository="r", pin="00")
+    found = tables(*paths)
+    assert found["all-stm32f401-24"].columns[1].cells == ["a", "b *", "c"]
+    assert [each["To measure it again"] for each in lines(found["implementations"])][1:] == [
+        "your own copy, with --impl-dir",
+        "--peer c",
+    ]
 
 
 def test_like_is_matched_with_like(run):

@@ -1,0 +1,136 @@
+"""The catalogue of peers. The quick tests fetch only neon2."""
+
+import json
+import re
+import subprocess
+
+import pytest
+
+from curvebench.build.compilers import compiler
+from curvebench.families import OPERATIONS
+from curvebench.manifests.boards import find_board
+from curvebench.peers import sources
+from curvebench.peers.catalogue import catalogue, find_peers
+from curvebench.results.format import read_run
+from support import ROOT, curvebench, read_rows
+
+PEERS = [peer.name for peer in find_peers(["all"])]
+BOARDS = ["stm32f401", "teensy32", "zynq7000", "imx8m"]
+
+
+def recorded(peer, board):
+    return read_run(ROOT / "results" / "peers" / f"{peer}.{board}.json")
+
+
+def can_run(peer, board):
+    return catalogue()[peer].whole.requires <= find_board(board).manifest.features
+
+
+def test_list_shows_the_catalogue_and_fetches_nothing(monkeypatch):
+    monkeypatch.setattr(sources, "ensure", None)
+    done = curvebench("list").succeeded()
+    assert done.line("bearssl") == ["bearssl", "BearSSL", "0.6", "MIT"]
+    assert "gmp" not in done.out
+
+
+def test_a_mistyped_peer_is_named():
+    curvebench("bench", "--peer", "mbed-tls").failed(2, "did you mean mbedtls?")
+
+
+def test_a_peer_runs_beside_ours_and_gives_the_recorded_figures(tmp_path):
+    options = ["--only", "x25519.shared", "--impl", "neon", "-n", 2, "--out", tmp_path / "run.json"]
+    done = curvebench("bench", "--peer", "neon2", "--board", "zynq7000", *options).succeeded()
+    ours, theirs = read_rows(tmp_path / "run.json")
+    (before,) = [
+        row
+        for row in recorded("neon2", "zynq7000").results
+        if (row.op, row.opt) == ("x25519.shared", "speed")
+    ]
+    assert (ours["impl"], theirs["impl"], theirs["samples"]) == ("neon", "neon2", before.samples)
+    assert "outside the catalogue" not in done.out
+    assert catalogue()["neon2"].manifest.source.sha256 in (tmp_path / "run.json").read_text()
+
+
+def test_a_board_that_cannot_run_a_peer_says_so():
+    done = curvebench("bench", "--peer", "neon2", "--no-built-in", "--board", "teensy32")
+    done.failed(2, "neon2 on teensy32: needs arm, neon")
+    curvebench("record", "--peer", "neon2", "--board", "teensy32").failed(2, "none of these boards")
+
+
+def test_a_peer_is_recorded_by_our_batches_and_a_changed_figure_is_found(tmp_path):
+    (tmp_path / "recording.toml").write_text(
+        'samples = 3\nagreeing = 2\n[[batch]]\nonly = ["x25519.shared"]\n'
+        '[[batch]]\nback_ends = ["*"]\n'
+    )
+    command = ["record", "--peer", "neon2", "--results", tmp_path]
+    curvebench(*command).succeeded()
+    (path,) = tmp_path.rglob("*.json")
+    assert path == tmp_path / "peers" / "neon2.zynq7000.json"
+    run = json.loads(path.read_text())
+    assert [(row["op"], len(row["samples"])) for row in run["results"]] == [("x25519.shared", 2)]
+    run["results"][0]["flash_bytes"] += 4
+    path.write_text(json.dumps(run))
+    curvebench(*command, "--check", "full").failed(1, "neon2: flash_bytes is")
+
+
+@pytest.mark.parametrize("peer", PEERS)
+def test_each_peer_is_recorded_as_it_is_pinned_wherever_ours_is(peer):
+    offered = catalogue()[peer].whole.operations
+    assert offered.keys() <= OPERATIONS.keys()
+    for board in (board for board in BOARDS if can_run(peer, board)):
+        ours, theirs = read_run(ROOT / "results" / f"{board}.json"), recorded(peer, board)
+        pins = {build.pin for image in theirs.context.images for build in image.implementations}
+        assert pins == {catalogue()[peer].manifest.source.sha256}
+        assert theirs.context.seed == ours.context.seed
+
+        def places(run):
+            usual = (r for r in run.results if r.variant == "default" and r.message_bytes != 5)
+            return {(r.op, r.clock_mhz, r.opt, r.message_bytes) for r in usual if r.op in offered}
+
+        assert places(theirs) == places(ours)
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("peer", PEERS)
+def test_each_peer_still_gives_its_recorded_figures(peer, tmp_path):
+    """A sample of them: `record --check full --peer all` takes hours."""
+    board = "stm32f401" if can_run(peer, "stm32f401") else "zynq7000"
+    offered = catalogue()[peer].whole.operations
+    ops = [op for op in ("x25519.shared", "ed25519.sign", "p256.keygen") if op in offered]
+    options = [word for op in ops for word in ("--only", op)]
+    options += ["--no-built-in", "--board", board, "-n", 1, "--out", tmp_path / "run.json"]
+    curvebench("bench", "--peer", peer, *options).succeeded()
+    before = {row.identity: row for row in recorded(peer, board).results}
+    fresh = read_run(tmp_path / "run.json").results
+    assert [row.op for row in fresh] == ops
+    for row in fresh:
+        then = before[row.identity]
+        assert (row.samples[0], row.flash_bytes) == (then.samples[0], then.flash_bytes)
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("peer", PEERS)
+def test_ct_fails_just_where_a_peer_says_that_it_does(peer):
+    board = "stm32f401" if can_run(peer, "stm32f401") else "zynq7000"
+    whole = catalogue()[peer].whole
+    ops = [op for op in ("x25519.shared", "ed25519.sign", "p256.keygen") if op in whole.operations]
+    options = [word for op in ops for word in ("--only", op)]
+    done = curvebench(
+        "ct", "--peer", peer, "--no-built-in", "--board", board, "-n", 2, "--bits", 0, *options
+    )
+    failed = re.findall(r"^FAILED (\S+)", done.err, re.M)
+    assert failed == [op for op in ops if op in whole.variable_time]
+    assert done.code == bool(failed)
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("peer", PEERS)
+@pytest.mark.parametrize("board", ["stm32f401", "zynq7000", "imx8m"])
+def test_an_adapter_compiles_without_a_warning(peer, board):
+    board = find_board(board)
+    for each in catalogue()[peer].implementations:
+        command = [*compiler(board), *board.manifest.build.flags, *each.flags, "-I."]
+        command += [f"-isystem{folder}" for folder in each.manifest.include]
+        command += ["-O2", "-Wall", "-Wextra", "-Werror", "-S", "-o", "-", "adapter.c"]
+        done = subprocess.run(command, cwd=each.directory, capture_output=True, text=True)
+        assert (done.returncode, done.stderr) == (0, "")
