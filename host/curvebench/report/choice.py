@@ -17,13 +17,13 @@ from curvebench.report.table import Column, Table, numbers, words
 _TIMINGS = ("variable", "secret-addresses", None, "constant", "public")
 _KEY = (
     "RAM is the deepest stack and heap of any one call, and all static data. Constant time "
-    '"branches only" means that addresses depend on secrets, and "fails ct" that `curvebench ct` '
+    '"branches only" means that addresses depend on secrets, and "fails ct" that the command ct '
     "finds a path or a time that changes with the secret, which need not be exploitable. Validates "
     "says whether it refused every bad input that it was sent."
 )
 _ESTIMATED = (
-    "~ Estimated from each operation linked alone, less the code that they share. `curvebench "
-    "choose` links the set, if the catalogue has the library."
+    "~ Estimated from each operation linked alone, less the code that they share. The command "
+    "choose links the set, if the catalogue has the library."
 )
 _EXTRAPOLATED = (
     "Extrapolated times add the library's own hash of the message, at its cycles per byte. The "

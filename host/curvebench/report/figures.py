@@ -161,7 +161,8 @@ def _at_usual_length(figures: list[Figure]) -> list[Figure]:
 
 
 def fastest(figures: Iterable[Figure]) -> Figure | None:
-    return min(figures, key=lambda figure: figure.row.median, default=None)
+    """Of two that are level, the plain build."""
+    return min(figures, key=lambda figure: (figure.row.median, not figure.plain), default=None)
 
 
 def median(figure: Figure | None) -> int | None:

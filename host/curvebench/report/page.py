@@ -13,9 +13,9 @@ from curvebench.report.svg import markup_text
 from curvebench.report.table import Column, Section, Table
 
 _INTRODUCTION = (
-    "What elliptic-curve cryptography costs on bare-metal ARM, in time, flash and RAM. Every timed "
-    "answer was checked. Each caption says whether its cycles were read from hardware or come from "
-    "a timing model, and how far that model is known to err."
+    "What elliptic-curve cryptography costs on bare-metal ARM, in time, flash and RAM. A wrong "
+    "answer gets no figure. Each caption says whether its cycles were read from hardware or come "
+    "from a timing model, and how far that model is known to err."
 )
 
 

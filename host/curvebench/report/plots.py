@@ -161,7 +161,7 @@ def _one_each(group: Group, op: str) -> list[Figure]:
     ours = [f for f in chosen if f.build and f.build.in_library]
     named = [replace(f, row=f.row.model_copy(update={"impl": OURS})) for f in ours]
     peers = [f for f in chosen if not f.ours]
-    smallest = sorted(peers, key=lambda figure: figure.row.flash_bytes)[:1]
+    smallest = sorted(peers, key=lambda figure: (figure.row.flash_bytes, not figure.plain))[:1]
     shown = [*named, *(f for f in peers if f.row.opt == "speed" or f in smallest)]
     return sorted(shown, key=lambda figure: figure.row.median)
 
