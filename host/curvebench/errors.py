@@ -17,6 +17,10 @@ class CheckError(Error):
     exit_code = 1
 
 
+class WatchdogError(CheckError):
+    """A call did not return before the board's watchdog ran out."""
+
+
 class UsageError(Error):
     """Bad usage or a bad input file."""
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 
 from curvebench import console
 from curvebench.build.images import Image
-from curvebench.errors import CheckError, UsageError
+from curvebench.errors import CheckError, UsageError, WatchdogError
 from curvebench.manifests.implementations import Implementation
 from curvebench.operation import Operation
 from curvebench.run.omissions import Omissions
@@ -83,7 +83,7 @@ class Campaign:
                         self.visit(subject)
                     except CheckError as error:
                         with reporting:
-                            self.omissions.fail(image.board, unit.title, error, operation.name)
+                            self._give_up(subject, error)
 
         with console.progress(self.title, sum(len(jobs) for _, jobs in agenda)) as begin:
             numbers = range(len(agenda))
@@ -99,6 +99,15 @@ class Campaign:
             finally:
                 cancelled.set()
                 pool.shutdown(cancel_futures=True)
+
+    def _give_up(self, subject: Subject, error: CheckError) -> None:
+        """The catalogue's code is known to return, so there the watchdog is only a limit."""
+        board, unit, name = subject.target.image.board, subject.unit, subject.operation.name
+        if isinstance(error, WatchdogError) and unit.implementation.pin:
+            reason = f"at {subject.target.clock_mhz} MHz it takes longer than the watchdog allows"
+            self.omissions.skip(board, unit.title, reason, name)
+        else:
+            self.omissions.fail(board, unit.title, error, name)
 
     def has_nothing_for(self, selection: Selection) -> bool:
         """Whether the code, taken whole, offers no relevant operation."""

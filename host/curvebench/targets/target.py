@@ -9,7 +9,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 
 from curvebench.build.images import Image
-from curvebench.errors import CheckError, ToolError, UsageError
+from curvebench.errors import CheckError, ToolError, UsageError, WatchdogError
 from curvebench.manifests.implementations import Implementation
 from curvebench.operation import Answer, Inputs, Operation
 from curvebench.results.format import Source
@@ -196,10 +196,9 @@ class Target:
             if restart.cause in ("power", "pin"):
                 raise
             self._greet()
-            hung = restart.cause == "watchdog"
-            raise CheckError(
-                "it hung, and the watchdog reset the board" if hung else "it reset the board"
-            ) from None
+            if restart.cause == "watchdog":
+                raise WatchdogError("it hung, and the watchdog reset the board") from None
+            raise CheckError("it reset the board") from None
         except NoReplyError:
             if self.emulator:
                 raise RunawayError("it left the firmware unable to answer") from None

@@ -3,16 +3,21 @@
 import json
 import re
 import subprocess
+from dataclasses import replace
 
 import pytest
 
 from curvebench.build.compilers import compiler
+from curvebench.errors import WatchdogError
 from curvebench.families import OPERATIONS
 from curvebench.manifests.boards import find_board
+from curvebench.manifests.implementations import load_implementation
 from curvebench.peers import sources
 from curvebench.peers.catalogue import catalogue, find_peers
 from curvebench.results.format import read_run
-from support import ROOT, curvebench, read_rows
+from curvebench.run.selection import Selection
+from curvebench.targets.target import Target
+from support import ROOT, assembly, curvebench, own_operation, plant, read_rows
 
 PEERS = [peer.name for peer in find_peers(["all"])]
 BOARDS = ["stm32f401", "teensy32", "zynq7000", "imx8m"]
@@ -57,6 +62,26 @@ def test_a_board_that_cannot_run_a_peer_says_so():
     curvebench("record", "--peer", "neon2", "--board", "teensy32").failed(2, "none of these boards")
 
 
+@pytest.mark.parametrize(("pin", "code"), [("00", 0), (None, 1)])
+def test_the_watchdog_skips_a_peers_row_and_fails_anyone_elses(tmp_path, monkeypatch, pin, code):
+    files = {"a.S": assembly(quick="bx lr", endless="b .")}
+    place = plant(tmp_path / "slow", files, "\n".join(map(own_operation, ["quick", "endless"])))
+    theirs = replace(load_implementation(place), pin=pin)
+    monkeypatch.setattr(Selection, "theirs", lambda _: [theirs])
+    real = Target.sample
+
+    def sample(target, implementation, operation, *inputs):
+        if operation.name == "endless":
+            raise WatchdogError("it hung")
+        return real(target, implementation, operation, *inputs)
+
+    monkeypatch.setattr(Target, "sample", sample)
+    done = curvebench("bench", "--impl-dir", place, "--no-built-in", "--board", "teensy32", "-n", 1)
+    said = "Skipped endless (slow) on teensy32: at 24 MHz it takes longer than the watchdog"
+    assert (done.code, said in done.err) == (code, bool(pin))
+    assert done.line("quick", "slow")
+
+
 def test_a_peer_is_recorded_by_our_batches_and_a_changed_figure_is_found(tmp_path):
     (tmp_path / "recording.toml").write_text(
         'samples = 3\nagreeing = 2\n[[batch]]\nonly = ["x25519.shared"]\n'
@@ -87,7 +112,9 @@ def test_each_peer_is_recorded_as_it_is_pinned_wherever_ours_is(peer):
             usual = (r for r in run.results if r.variant == "default" and r.message_bytes != 5)
             return {(r.op, r.clock_mhz, r.opt, r.message_bytes) for r in usual if r.op in offered}
 
-        assert places(theirs) == places(ours)
+        too_long = {each.op for each in theirs.skipped if "watchdog" in each.reason}
+        assert places(theirs) <= places(ours)
+        assert {op for op, *_ in places(ours) - places(theirs)} == too_long
 
 
 @pytest.mark.full
