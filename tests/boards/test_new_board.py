@@ -12,6 +12,7 @@ import pytest
 from curvebench.build.images import Harness
 from curvebench.manifests.boards import find_board
 from curvebench.paths import CHIPS
+from curvebench.run.selection import Selection
 from curvebench.targets.models import model_files, model_version
 from support import ROOT, boards, curvebench, image_for, planted, read_rows, session
 from support.mock_board import MockBoard
@@ -30,12 +31,11 @@ def test_copies_change_no_pick_of_the_tests(tree):
         tree.copy_board(name, f"0-{name}")
         tree.copy_board(name, f"zz-{name}")
     listed, after = picks()
-    assert (listed[0], listed[-1], after) == ("0-stm32f401", "zz-imx8m", before)
+    assert ("0-stm32f401" in listed, listed[-1], after) == (True, "zz-imx8m", before)
 
 
 @pytest.mark.full
 def test_a_checkout_with_a_copied_board_passes_the_tests_that_see_every_board(tmp_path):
-    """The copy is listed first, and is of another core than the board that usually is."""
     for name in ("boards", "firmware", "host", "ld", "renode", "results", "tests"):
         shutil.copytree(ROOT / name, tmp_path / name, ignore=shutil.ignore_patterns("__pycache__"))
     shutil.copy(ROOT / "pyproject.toml", tmp_path)
@@ -132,9 +132,16 @@ def test_it_is_refused_in_renode(hardware_only, command):
     assert "Building" not in done.err
 
 
-def test_it_is_left_out_of_a_run_on_every_board(hardware_only, tmp_path):
-    out = tmp_path / "run.json"
-    done = curvebench("bench", *hardware_only, "--clock", 84, "-n", 1, "--out", out).succeeded()
-    assert "Left out bare, which has no Renode platform" in done.err
-    ran = {row["board"] for row in read_rows(out)}
-    assert ("stm32f401" in ran, "bare" in ran) == (True, False)
+def test_all_is_every_board_that_renode_can_run(hardware_only, tree):
+    tree.copy_board("stm32f401", "emulated")
+
+    def chosen(*names, **more):
+        return [board.name for board, _ in Selection(boards=names, **more).setups()]
+
+    assert chosen() == ["stm32f401", "teensy32", "zynq7000", "imx8m"]
+    assert chosen("all") == [*chosen(), "emulated"]
+    assert chosen("bare", "all", "imx8m") == ["bare", *chosen("all")]
+    assert chosen("all", clocks=[84]) == ["stm32f401", "emulated"]
+    assert chosen(clocks=[84]) == ["stm32f401"]
+    assert curvebench("list").succeeded().line("bare", "Cortex-M4F")
+    curvebench("flash", "--board", "all").failed(2, "exactly one --board")

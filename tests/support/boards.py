@@ -3,10 +3,9 @@
 from collections.abc import Callable, Hashable
 
 from curvebench.manifests.boards import Board, all_boards
-from curvebench.paths import RESULTS
 
-# Of boards that are alike, one with recorded results stands for the others.
-_PREFERRED = sorted(all_boards(), key=lambda board: not (RESULTS / f"{board.name}.json").exists())
+# The usual boards come first, and each stands for those that are like it.
+_PREFERRED = all_boards()
 
 
 def _one_per(trait: Callable[[Board], Hashable]) -> list[str]:

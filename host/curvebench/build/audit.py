@@ -21,7 +21,7 @@ def audit(board: Board, elf: Elf) -> None:
 
 def _wrong_board(board: Board, elf: Elf) -> list[str]:
     """The harness holds the name that it greets with."""
-    named = f"{board.name}\0".encode() in elf.image
+    named = f"{board.label}\0".encode() in elf.image
     return [] if named else ["it is built for another board"]
 
 

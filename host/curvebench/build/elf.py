@@ -137,6 +137,16 @@ class Elf:
         """The code, constants and initial data that the firmware identifies itself by."""
         return self.read(self.value("ld_image_start"), self.value("ld_image_end"))
 
+    @property
+    def origin(self) -> int:
+        """The lowest address of the image, where its vectors are."""
+        return self.sections[0].address
+
+    @property
+    def binary(self) -> bytes:
+        """All that a flasher writes, from the origin on."""
+        return self.read(self.origin, self.value("ld_image_end"))
+
     @functools.cached_property
     def _routines(self) -> list[Symbol]:
         """Functions, and the plain labels of assembly that declares none."""

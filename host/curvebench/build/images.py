@@ -54,7 +54,7 @@ class Harness:
         drivers = [CHIPS / board.chip, board.directory] if board.chip else [board.directory]
         layers = [[platform, platform / build.platform], [FIRMWARE / "harness"], drivers, [CHIPS]]
         folders = [folder for layer in layers for folder in layer]
-        flags: list[str | Path] = ["-O2", *PROJECT_FLAGS, f'-DBOARD_NAME="{board.name}"']
+        flags: list[str | Path] = ["-O2", *PROJECT_FLAGS, f'-DBOARD_NAME="{board.label}"']
         flags += [f"-I{folder}" for folder in [*folders, CRYPTO / "include"]]
         flags += [f"-DBOARD_CLOCK_MHZ={clock_mhz}"] if clock_mhz else []
         library = opencm3.ensure(build.libopencm3, build.toolchain) if build.libopencm3 else None

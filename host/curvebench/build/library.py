@@ -37,7 +37,7 @@ def _archive(board: Board, opt: str) -> tuple[Recipe, Path, dict[str, Path]]:
 def build_library(board: Board, opt: str) -> Path:
     recipe, archive, _ = _archive(board, opt)
     recipe.run(f"the library for {board.name}")
-    return Path(shutil.copy(archive, build_dir() / board.name / _ARCHIVE))
+    return Path(shutil.copy(archive, build_dir() / board.label / _ARCHIVE))
 
 
 def link_from_library(board: Board, opt: str, symbols: Sequence[str]) -> tuple[set[Path], Elf]:

@@ -44,7 +44,7 @@ class Recipe:
         search = [os.environ.get(name) for name in ("CPATH", "C_INCLUDE_PATH")]
         identity = repr((key, compilers, extra_flags(), search))
         digest = hashlib.sha256(identity.encode()).hexdigest()[:10]
-        self.directory = build_dir() / board.name / kind / f"{name}-{digest}"
+        self.directory = build_dir() / board.label / kind / f"{name}-{digest}"
         self._texts: dict[Path, str] = {}
         self._steps: list[Step] = []
         self._lines = ["bar = |", "rule run", "  command = $line", "  description = $out"]

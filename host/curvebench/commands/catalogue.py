@@ -7,7 +7,7 @@ import click
 from curvebench import console
 from curvebench.commands import options
 from curvebench.families import OPERATIONS
-from curvebench.manifests.boards import all_boards, find_board
+from curvebench.manifests.boards import all_boards
 from curvebench.peers.catalogue import ALL, find_peers
 from curvebench.run.selection import Selection
 
@@ -16,7 +16,7 @@ from curvebench.run.selection import Selection
 @options.selection
 def list_command(selection: Selection) -> None:
     """Show the boards, the implementations, the peers and the operations."""
-    boards = [find_board(name) for name in selection.boards] or all_boards()
+    boards = selection.chosen_boards() if selection.boards or selection.board_dirs else all_boards()
     rows = [[b.name, b.manifest.title, b.manifest.core, b.describe_clocks()] for b in boards]
     console.say_table(["Board", "Hardware", "Core", "Clocks"], rows, text_columns=4)
 

@@ -13,7 +13,6 @@ from curvebench.build.library import build_library
 from curvebench.commands import options
 from curvebench.commands.options import PATH
 from curvebench.errors import UsageError
-from curvebench.manifests.boards import find_board
 from curvebench.paths import build_dir
 from curvebench.run.omissions import Omissions
 from curvebench.run.selection import Selection
@@ -38,8 +37,7 @@ def _contents(image: Image) -> str:
 
 
 def _one_image(selection: Selection, number: int) -> Image:
-    if len(selection.boards) != 1:
-        raise UsageError("name exactly one --board")
+    selection.one_board()
     images = _images(selection)
     if number > len(images):
         raise UsageError(f"there is no --image {number}: the selection fits in {len(images)}")
@@ -54,7 +52,7 @@ def _one_image(selection: Selection, number: int) -> Image:
 @options.selection
 @click.option("--lib", is_flag=True, help="Build libcurvebench.a instead.")
 def build_command(selection: Selection, lib: bool) -> None:
-    """Build images, as build/BOARD/firmware.elf and .hex."""
+    """Build images, as build/BOARD/firmware.elf, .hex and .bin."""
     if lib:
         for board in dict.fromkeys(board for board, _ in selection.setups()):
             console.say(str(build_library(board, (selection.opts or ["speed"])[-1])))
@@ -63,8 +61,9 @@ def build_command(selection: Selection, lib: bool) -> None:
     for index, image in enumerate(images):
         earlier = sum(other.board == image.board for other in images[:index])
         name = f"firmware-{earlier + 1}.elf" if earlier else "firmware.elf"
-        path = Path(shutil.copy(image.elf.path, build_dir() / image.board.name / name))
+        path = Path(shutil.copy(image.elf.path, build_dir() / image.board.label / name))
         flashers.write_hex(image.board, path, path.with_suffix(".hex"))
+        path.with_suffix(".bin").write_bytes(image.elf.binary)
         console.say(f"{path}: image {image.identity:08x}, {image.elf.flash_bytes:,} bytes of flash")
 
 
@@ -72,14 +71,13 @@ def build_command(selection: Selection, lib: bool) -> None:
 @options.selection
 @options.image
 @click.option("--elf", type=PATH, metavar="FILE", help="Load this image instead of building one.")
-def flash_command(selection: Selection, image: int, elf: Path | None) -> None:
+@click.option("--port", metavar="DEVICE_OR_URL", help="The serial port, if the flasher needs it.")
+def flash_command(selection: Selection, image: int, elf: Path | None, port: str | None) -> None:
     """Load a physical board. An image that could harm it is refused."""
-    if len(selection.boards) != 1:
-        raise UsageError("name exactly one --board")
-    board = find_board(selection.boards[0])
+    board = selection.one_board()
     toolchain = board.manifest.build.toolchain
     chosen = Elf.from_user(elf, toolchain) if elf else _one_image(selection, image).elf
-    flashers.flash(board, chosen)
+    flashers.flash(board, chosen, port)
 
 
 @click.command("emulate")
@@ -88,7 +86,7 @@ def flash_command(selection: Selection, image: int, elf: Path | None) -> None:
 @options.model
 def emulate_command(selection: Selection, image: int, model: bool) -> None:
     """Run one board in Renode until Ctrl-C, and print the pty that is its serial port."""
-    chosen = _one_image(selection.in_renode() if selection.boards else selection, image)
+    chosen = _one_image(selection.in_renode(), image)
     with connect([chosen], Access(model=model)) as target:
         assert target.emulator
         target.close()

@@ -10,6 +10,7 @@ from typing import Any
 import click
 
 from curvebench.build.units import OPTIMISATION
+from curvebench.manifests.boards import USUAL
 from curvebench.operation import MAX_MESSAGE_BYTES
 from curvebench.paths import RESULTS
 from curvebench.run.campaign import DEFAULT_WORKERS
@@ -56,16 +57,22 @@ def _many(flag: str, name: str, text: str, **settings: Any) -> Decorator:
     return click.option(flag, name, multiple=True, help=f"{text} Repeatable.", **settings)
 
 
-boards = _many("--board", "boards", "A board; all by default.", metavar="NAME")
 impl_dirs = _many(
     "--impl-dir", "impl_dirs", "Add an implementation of your own.", type=PATH, metavar="DIR"
 )
 peers = _many("--peer", "peers", "Add a library from the catalogue, or 'all'.", metavar="NAME")
+boards = _many(
+    "--board",
+    "boards",
+    f"A board, or 'all' that Renode can run; by default {', '.join(USUAL)}.",
+    metavar="NAME",
+)
 
 selection = gathered_as(
     "selection",
     Selection,
     boards,
+    _many("--board-dir", "board_dirs", "A board of your own.", type=PATH, metavar="DIR"),
     _many(
         "--clock", "clocks", "A core clock; the board's first by default.", type=int, metavar="MHZ"
     ),

@@ -1,15 +1,23 @@
-"""Boards: each directory of `boards/` that holds a `board.toml`."""
+"""Boards: each directory that holds a `board.toml`, in `boards/` or anywhere else."""
 
 import os
+import re
+import shlex
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import Field, PositiveFloat, field_validator
+from pydantic import Field, PositiveFloat, PositiveInt, ValidationInfo, field_validator
 
-from curvebench.documents import Section, read_manifest
+from curvebench.documents import Section, complaint, read_manifest
 from curvebench.errors import UsageError, check_names
-from curvebench.paths import CHIPS, ROOT
+from curvebench.paths import CHIPS, FIRMWARE, ROOT
+
+MANIFEST = "board.toml"
+ALL = "all"
+# What runs without --board, and what the project records: a board for each kind of object code.
+USUAL = ("stm32f401", "teensy32", "zynq7000", "imx8m")
 
 # A board.toml of version 0.1 names these files where they were then.
 _MOVED = {
@@ -43,11 +51,13 @@ class Build(Section):
     toolchain: str = "arm-none-eabi-"
     libopencm3: str | None = None
 
-    @field_validator("chip")
+    @field_validator("platform", "chip")
     @classmethod
-    def _has_a_driver(cls, chip: str) -> str:
-        check_names("chip", [chip], [path.name for path in CHIPS.iterdir() if path.is_dir()])
-        return chip
+    def _has_a_directory(cls, name: str, field: ValidationInfo) -> str:
+        parent = CHIPS if field.field_name == "chip" else FIRMWARE / "platform"
+        known = [path.name for path in parent.iterdir() if path.is_dir()]
+        check_names(str(field.field_name), [name], known)
+        return name
 
 
 class RequiredBytes(Section):
@@ -70,7 +80,7 @@ class Renode(Section):
 
 
 class Flasher(Section):
-    remedy: str
+    remedy: str = "Check that the board is connected, and that no other program is using it."
     prompt: str | None = None
     seconds: PositiveFloat = 25  # for the load itself
 
@@ -86,18 +96,35 @@ class TeensyLoader(Flasher):
     button_seconds: PositiveFloat = 600  # a person may be away when the next image falls due
 
 
+class Command(Flasher):
+    tool: Literal["command"]
+    command: tuple[str, ...] = Field(min_length=1)
+
+    @field_validator("command", mode="before")
+    @classmethod
+    def _as_words(cls, command: object) -> object:
+        return shlex.split(command) if isinstance(command, str) else command
+
+    @field_validator("command")
+    @classmethod
+    def _takes_the_image(cls, command: tuple[str, ...]) -> tuple[str, ...]:
+        if not re.search(r"\{(elf|hex|bin)\}", " ".join(command)):
+            raise ValueError("it must name the image, as {elf}, {hex} or {bin}")
+        return command
+
+
 class BoardManifest(Section):
     title: str
     core: str
     position: int = 0  # boards are listed by this, then by name
     features: frozenset[str]
-    clocks_mhz: tuple[int, ...]
+    clocks_mhz: tuple[PositiveInt, ...]
     chip_id: ChipId
     watchdog: bool  # whether the board recovers from a hang by itself
     build: Build
     audit: Audit = Audit()
     renode: Renode | None = None
-    flasher: Annotated[OpenOcd | TeensyLoader, Field(discriminator="tool")]
+    flasher: Annotated[OpenOcd | TeensyLoader | Command, Field(discriminator="tool")]
 
 
 @dataclass(frozen=True)
@@ -108,6 +135,11 @@ class Board:
     @property
     def name(self) -> str:
         return self.directory.name
+
+    @property
+    def label(self) -> str:
+        """The name as one plain word, for the firmware and the build tree."""
+        return re.sub(r"[^\w.+-]", "_", self.name, flags=re.ASCII)
 
     @property
     def default_clock(self) -> int | None:
@@ -137,7 +169,7 @@ class Board:
 
     def no_platform(self) -> UsageError:
         return UsageError(
-            f"{self.name} cannot be emulated: {self.directory / 'board.toml'} has no [renode] "
+            f"{self.name} cannot be emulated: {self.directory / MANIFEST} has no [renode] "
             "table. `bench` and `kat` can run on the board itself, with --port."
         )
 
@@ -146,21 +178,66 @@ class Board:
         return f"{clocks} MHz" if clocks else "as the boot loader left it"
 
     def path(self, relative: Path) -> Path:
+        """What is not found beside the board is looked for as if the board stood in `boards/`, so
+        that a copy of one of ours works anywhere."""
         path = (self.directory / relative).resolve()
-        moved = None if path.exists() else _MOVED.get(os.path.relpath(path, ROOT))
-        return ROOT / moved if moved else path
+        if path.exists():
+            return path
+        ours = os.path.normpath(Path("boards", self.label, relative))
+        shared = ROOT / _MOVED.get(ours, ours)
+        return shared if relative.parts[:1] == ("..",) and shared.exists() else path
 
     def tool(self, name: str) -> str:
         return self.manifest.build.toolchain + name
 
 
 def all_boards() -> list[Board]:
-    manifests = sorted((ROOT / "boards").glob("*/board.toml"))
+    manifests = sorted((ROOT / "boards").glob(f"*/{MANIFEST}"))
     boards = [Board(path.parent, read_manifest(BoardManifest, path)) for path in manifests]
-    return sorted(boards, key=lambda board: board.manifest.position)
+    return sorted(boards, key=lambda board: (board.name not in USUAL, board.manifest.position))
 
 
 def find_board(name: str) -> Board:
-    boards = {board.name: board for board in all_boards()}
-    check_names("board", [name], boards)
-    return boards[name]
+    return choose_boards([name], allow_all=False)[0]
+
+
+def _named_files(manifest: BoardManifest) -> dict[str, Path | None]:
+    renode, flasher = manifest.renode, manifest.flasher
+    return {
+        "build.linker_script": manifest.build.linker_script,
+        "renode.platform": renode.platform if renode else None,
+        "renode.timing_rules": renode.timing_rules if renode else None,
+        **{f"renode.files.{n}": path for n, path in enumerate(renode.files if renode else ())},
+        "flasher.script": flasher.script if isinstance(flasher, OpenOcd) else None,
+    }
+
+
+def load_board(place: Path) -> Board:
+    """A user's board. `place` is its directory, or the manifest in it."""
+    path = place / MANIFEST if place.is_dir() else place
+    if not path.is_file():
+        raise UsageError(f"there is no {path}; docs/adding-a-board.md shows a {MANIFEST}")
+    board = Board(path.parent.resolve(), read_manifest(BoardManifest, path))
+    for key, name in _named_files(board.manifest).items():
+        if name and not board.path(name).exists():
+            raise UsageError(complaint(path, [key], f"there is no {board.path(name)}"))
+    return board
+
+
+def choose_boards(
+    names: Sequence[str], places: Sequence[Path] = (), allow_all: bool = True
+) -> list[Board]:
+    """The boards with these names and those in these places; if there are none, the usual ones."""
+    known = {board.name: board for board in all_boards()}
+    theirs = list(map(load_board, places))
+    for board in theirs:
+        if board.name == ALL or known.setdefault(board.name, board).directory != board.directory:
+            raise UsageError(
+                f"{board.directory} would give its rows the name {board.name!r}, which is taken; "
+                "rename the directory"
+            )
+    check_names("board", names, [*known, ALL] if allow_all else known)
+    emulated = [name for name, board in known.items() if board.manifest.renode]
+    chosen = [each for name in names for each in (emulated if name == ALL else [name])]
+    chosen += [board.name for board in theirs]
+    return [known[name] for name in dict.fromkeys(chosen or USUAL)]

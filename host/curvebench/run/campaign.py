@@ -51,8 +51,8 @@ class Campaign:
 
     def run(self, selection: Selection) -> None:
         """Builds the selection, and visits its relevant operations."""
-        if self.access.port and len(selection.boards) != 1:
-            raise UsageError("--port needs exactly one --board, to know what is on it")
+        if self.access.port:
+            selection.one_board("--port needs exactly one --board, to know what is on it")
         if not self.access.flash and len(selection.setups()) > 1:
             raise UsageError("an image has one clock, so --no-flash allows one --clock")
         selection = selection if self.access.port else selection.in_renode()

@@ -1,6 +1,5 @@
 """What the user's options choose: boards, clocks, implementations and operations."""
 
-import dataclasses
 import fnmatch
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -10,7 +9,7 @@ from pathlib import Path
 from curvebench import console
 from curvebench.build.images import Image
 from curvebench.errors import UsageError, check_names, check_patterns
-from curvebench.manifests.boards import Board, all_boards, find_board
+from curvebench.manifests.boards import ALL, Board, choose_boards
 from curvebench.manifests.implementations import (
     DEFAULT_VARIANT,
     Implementation,
@@ -34,14 +33,29 @@ class Selection:
     variants: Sequence[str] = ()
     opts: Sequence[str] = ()
     built_in: bool = True
+    board_dirs: Sequence[Path] = ()
 
     def wants(self, operation: Operation) -> bool:
         patterns = self.only or ["*"]
         return any(fnmatch.fnmatchcase(operation.name, pattern) for pattern in patterns)
 
+    @property
+    def names_boards(self) -> bool:
+        """Whether the user asked for particular boards."""
+        return bool(self.board_dirs or set(self.boards) - {ALL})
+
+    def chosen_boards(self) -> list[Board]:
+        return choose_boards(self.boards, self.board_dirs)
+
+    def one_board(self, otherwise: str = "name exactly one --board") -> Board:
+        board, *others = self.chosen_boards()
+        if others:
+            raise UsageError(otherwise)
+        return board
+
     def setups(self) -> list[tuple[Board, int | None]]:
         """Boards with their clocks. Without --board, --clock picks the boards that have it."""
-        boards = [find_board(name) for name in dict.fromkeys(self.boards)] or all_boards()
+        boards = self.chosen_boards()
         if not self.clocks:
             return [(board, board.default_clock) for board in boards]
         setups: list[tuple[Board, int | None]] = [
@@ -51,21 +65,18 @@ class Selection:
             if clock in self.clocks
         ]
         unused_clock = set(self.clocks) - {clock for _, clock in setups}
-        if unused_clock or set(self.boards) - {board.name for board, _ in setups}:
+        idle_board = len({board.name for board, _ in setups}) < len(boards)
+        if unused_clock or (idle_board and self.names_boards):
             offers = "; ".join(f"{board.name}: {board.describe_clocks()}" for board in boards)
             raise UsageError(f"--clock does not suit the boards. Their clocks are {offers}")
         return setups
 
     def in_renode(self) -> "Selection":
-        """Without the boards that only run as hardware. To ask for one of those is an error."""
-        boards = {board.name: board for board, _ in self.setups()}
-        lacking = [board for board in boards.values() if not board.manifest.renode]
-        for board in lacking:
-            if self.boards or len(lacking) == len(boards):
+        """Refuses a board that only runs as hardware."""
+        for board in self.chosen_boards():
+            if not board.manifest.renode:
                 raise board.no_platform()
-            console.note(f"Left out {board.name}, which has no Renode platform")
-        kept = [name for name, board in boards.items() if board.manifest.renode]
-        return dataclasses.replace(self, boards=kept) if lacking else self
+        return self
 
     def theirs(self) -> list[Implementation]:
         """All the code that is not built in, in its default variant."""

@@ -11,8 +11,8 @@ from pathlib import Path
 from curvebench import console
 from curvebench.build.audit import audit
 from curvebench.build.elf import Elf
-from curvebench.errors import ToolError
-from curvebench.manifests.boards import Board, OpenOcd, TeensyLoader
+from curvebench.errors import ToolError, UsageError
+from curvebench.manifests.boards import Board, Command, OpenOcd, TeensyLoader
 from curvebench.toolchain.process import excerpt, run
 
 _DENIED = re.compile(r"LIBUSB_ERROR_ACCESS|ermission|Found device but unable to open")
@@ -29,29 +29,43 @@ _TEENSY_ACCESS = (
     "in /etc/udev/rules.d/70-teensy.rules, join the group `plugdev`, log in again, and plug the "
     "board in again."
 )
+_ACCESS = {"openocd": _OPENOCD_ACCESS, "teensy_loader_cli": _TEENSY_ACCESS}
 
 
 def write_hex(board: Board, elf: Path, destination: Path) -> None:
     run([board.tool("objcopy"), "-O", "ihex", elf, destination])
 
 
-def _command(board: Board, elf: Path, scratch: Path) -> list[str | Path]:
+def _openocd(board: Board, flasher: OpenOcd, elf: Elf, scratch: Path) -> None:
     """The files get plain names in `scratch`, since OpenOCD reads its arguments as Tcl."""
-    flasher = board.manifest.flasher
-    if isinstance(flasher, OpenOcd):
-        shutil.copy(elf, scratch / "firmware.elf")
-        script = Path(os.environ.get("OPENOCD_SCRIPT") or board.path(flasher.script))
-        if not script.is_file():
-            raise ToolError(f"the OpenOCD script {script} does not exist")
-        shutil.copy(script, scratch / "board.cfg")
-        no_servers = "gdb_port disabled; telnet_port disabled; tcl_port disabled"
-        return ["openocd", "-c", no_servers, "-f", "board.cfg", "-c", "load_firmware firmware.elf"]
-    write_hex(board, elf, scratch / "firmware.hex")
-    return ["teensy_loader_cli", f"--mcu={flasher.mcu}", "-w", "-v", "firmware.hex"]
+    shutil.copy(elf.path, scratch / "firmware.elf")
+    script = Path(os.environ.get("OPENOCD_SCRIPT") or board.path(flasher.script))
+    if not script.is_file():
+        raise ToolError(f"the OpenOCD script {script} does not exist")
+    shutil.copy(script, scratch / "board.cfg")
+    no_servers = "gdb_port disabled; telnet_port disabled; tcl_port disabled"
+    command = ["openocd", "-c", no_servers, "-f", "board.cfg", "-c", "load_firmware firmware.elf"]
+    run(command, cwd=scratch, timeout=flasher.seconds)
 
 
-def _run_after_button(command: list[str | Path], flasher: TeensyLoader, scratch: Path) -> None:
+def _own_command(board: Board, flasher: Command, elf: Elf, port: str | None, scratch: Path) -> None:
+    """No shell reads it, and it runs in the board's directory."""
+    files = {kind: scratch / f"firmware.{kind}" for kind in ("elf", "hex", "bin")}
+    shutil.copy(elf.path, files["elf"])
+    write_hex(board, elf.path, files["hex"])
+    files["bin"].write_bytes(elf.binary)
+    values = {**files, "address": f"{elf.origin:#010x}", "port": port}
+    placeholder = re.compile(rf"\{{({'|'.join(values)})\}}")
+    words = [placeholder.sub(lambda found: str(values[found[1]]), w) for w in flasher.command]
+    if not shutil.which(str(board.directory / words[0]) if "/" in words[0] else words[0]):
+        raise ToolError(f"there is no program {words[0]}, or it may not be executed")
+    run(words, cwd=board.directory, timeout=flasher.seconds)
+
+
+def _teensy(board: Board, flasher: TeensyLoader, elf: Elf, scratch: Path) -> None:
     """The limit on the load starts when the button has been pressed."""
+    write_hex(board, elf.path, scratch / "firmware.hex")
+    command = [flasher.tool, f"--mcu={flasher.mcu}", "-w", "-v", "firmware.hex"]
     log = scratch / "log"
     with log.open("wb") as output:
         try:
@@ -85,19 +99,28 @@ def _run_after_button(command: list[str | Path], flasher: TeensyLoader, scratch:
     raise ToolError(f"{flasher.tool} {outcome}:\n{excerpt(said())}")
 
 
-def flash(board: Board, elf: Elf) -> None:
+def uses_port(board: Board) -> bool:
+    """Whether the flasher opens the serial port itself."""
+    flasher = board.manifest.flasher
+    return isinstance(flasher, Command) and "{port}" in " ".join(flasher.command)
+
+
+def flash(board: Board, elf: Elf, port: str | None = None) -> None:
     audit(board, elf)
     flasher = board.manifest.flasher
-    notice = f"Flashing the {board.manifest.title} with {flasher.tool}. {flasher.prompt or ''}"
-    console.note(notice.strip())
+    if uses_port(board) and not port:
+        raise UsageError(f"{board.name} is loaded through its serial port; name that with --port")
+    tool = flasher.command[0] if isinstance(flasher, Command) else flasher.tool
+    console.note(f"Flashing the {board.manifest.title} with {tool}. {flasher.prompt or ''}".strip())
     with tempfile.TemporaryDirectory(prefix="curvebench-") as scratch:
-        command = _command(board, elf.path, Path(scratch))
         try:
             if isinstance(flasher, TeensyLoader):
-                _run_after_button(command, flasher, Path(scratch))
+                _teensy(board, flasher, elf, Path(scratch))
+            elif isinstance(flasher, OpenOcd):
+                _openocd(board, flasher, elf, Path(scratch))
             else:
-                run(command, cwd=Path(scratch), timeout=flasher.seconds)
+                _own_command(board, flasher, elf, port, Path(scratch))
         except ToolError as error:
-            access = _TEENSY_ACCESS if isinstance(flasher, TeensyLoader) else _OPENOCD_ACCESS
-            remedy = access if _DENIED.search(str(error)) else flasher.remedy
+            access = _ACCESS.get(flasher.tool) if _DENIED.search(str(error)) else None
+            remedy = access or flasher.remedy
             raise ToolError(f"flashing failed: {error}\nLikely remedy: {remedy}") from None

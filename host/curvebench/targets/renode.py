@@ -153,7 +153,7 @@ class Renode:
         if modelled := self._model and board.timing_rules:
             (self.directory / "rules.tsv").write_text(rules_table(board), encoding="utf-8")
         cortex_m = "cortex-m" in board.manifest.features
-        vectors = self.image.elf.sections[0].address
+        vectors = self.image.elf.origin
         return "\n".join(
             [
                 "logLevel 1",

@@ -14,7 +14,7 @@ from curvebench.manifests.implementations import Implementation
 from curvebench.operation import Answer, Inputs, Operation
 from curvebench.results.format import Source
 from curvebench.targets import complaints
-from curvebench.targets.flashers import flash
+from curvebench.targets.flashers import flash, uses_port
 from curvebench.targets.renode import FROZEN_SECONDS, Renode, RunawayError
 from curvebench.targets.wire import (
     MAX_REQUEST_BYTES,
@@ -101,8 +101,14 @@ class Target:
             assert self._access.port
             self._link = Link(self._access.port)  # before flashing: a wrong name costs nothing
             if self._access.flash:
-                flash(self.image.board, self.image.elf)
+                self._flash(self._access.port)
         self._greet()
+
+    def _flash(self, port: str) -> None:
+        if uses_port(self.image.board):
+            self.close()
+        flash(self.image.board, self.image.elf, port)
+        self._link = self._link or Link(port)
 
     def close(self) -> None:
         if self._link:

@@ -1,18 +1,17 @@
-"""`curvebench bench` end to end in Renode, on every board at every clock."""
+"""`curvebench bench` end to end in Renode, on the usual boards at every clock."""
 
 import json
 import re
 
 import pytest
 
-from curvebench.manifests.boards import find_board
+from curvebench.manifests.boards import USUAL, find_board
 from support import curvebench, read_rows
-from support.boards import EMULATED
 
 CHOICE = ["--impl", "portable", "--only", "x25519.shared", "--only", "f25519.mul", "-n", 2]
-CLOCKS = {name: find_board(name).manifest.clocks_mhz for name in EMULATED}
+CLOCKS = {name: find_board(name).manifest.clocks_mhz for name in USUAL}
 FASTER = [w for clocks in CLOCKS.values() for mhz in clocks[1:] for w in ("--clock", mhz)]
-COUNTED = [name for name in EMULATED if not find_board(name).timing_rules]
+COUNTED = [name for name in USUAL if not find_board(name).timing_rules]
 ROW_KEYS = {"board", "clock_mhz", "op", "impl", "variant", "opt", "source", "unit", "median"}
 ROW_KEYS |= {"samples", "instructions", "stack_bytes", "flash_bytes", "secret_addresses"}
 
@@ -41,7 +40,7 @@ def test_every_board_and_clock_has_a_row(default, faster):
     expected = {(name, mhz) for name in CLOCKS for mhz in CLOCKS[name]}
     rows = shared_rows(default, faster)
     assert expected <= set(rows)
-    assert {board for board, _ in rows} == set(EMULATED)
+    assert {board for board, _ in rows} == set(USUAL)
     for row in rows.values():
         assert set(row) >= ROW_KEYS
         assert len(row["samples"]) == 2
