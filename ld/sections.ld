@@ -3,6 +3,7 @@
  *   rom    code and constants
  *   work   the measured call's stack, then its argument buffers, so that both share one RAM bank
  *   ram    everything else that is writable, and then the heap
+ * That stack has 24 KiB, unless the script sets ld_call_stack_bytes.
  * The harness comes before the implementations, so its addresses do not depend on them.
  */
 ENTRY(platform_reset)
@@ -33,7 +34,7 @@ SECTIONS
 
     .work (NOLOAD) : {
         ld_call_stack_bottom = .;
-        . += 24K;
+        . += DEFINED(ld_call_stack_bytes) ? ld_call_stack_bytes : 24K;
         ld_call_stack_top = .;
         *(.bss.arena)
     } > work

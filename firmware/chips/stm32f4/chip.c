@@ -1,12 +1,12 @@
-/* STM32F4: the internal oscillator, and the USART and pins that the board's board.h names. */
+/* STM32F4: the internal oscillator, and the USART and pins that the board names. */
 #include <libopencm3/stm32/flash.h>
 #include <libopencm3/stm32/gpio.h>
 #include <libopencm3/stm32/iwdg.h>
 #include <libopencm3/stm32/rcc.h>
 #include <libopencm3/stm32/usart.h>
 
-#include "board.h"
 #include "hal.h"
+#include "pins.h"
 
 /* It runs from reset, whatever crystal is fitted. Its error of 1% changes no count of cycles. */
 #define INTERNAL_HZ 16000000u
@@ -18,14 +18,23 @@
 #define PLL_P    (CORE_MHZ <= 54 ? 8u : CORE_MHZ <= 72 ? 6u : CORE_MHZ <= 108 ? 4u : 2u)
 #define PLL_N    (CORE_MHZ * PLL_P)
 #define PLL_Q    ((PLL_N + 47u) / 48u)
-#if CORE_MHZ < 24 || CORE_MHZ > 168
-#error "the STM32F4 driver sets clocks from 24 to 168 MHz"
+#if CORE_MHZ < 24 || CORE_MHZ > 180
+#error "the STM32F4 driver sets clocks from 24 to 180 MHz"
 #endif
 
-/* These limits suit every STM32F4 at 2.7 V or more: 30 MHz a wait state, and buses of 42 and 84. */
+/*
+ * These limits suit every STM32F4 at 2.7 V or more: 30 MHz a wait state, and buses of 42 and 84.
+ * The parts that reach 180 MHz allow buses of 45 and 90.
+ */
 #define WAIT_STATES ((CORE_MHZ - 1u) / 30u)
 #define APB1_DIVIDE (CORE_MHZ <= 42 ? 1u : CORE_MHZ <= 84 ? 2u : 4u)
 #define APB2_DIVIDE (CORE_MHZ <= 84 ? 1u : 2u)
+
+#define POWER_CONTROL     REG32(0x40007000u)
+#define POWER_STATUS      REG32(0x40007004u)
+#define VOLTAGE_SCALE_1   (1u << 14) /* each of these is the same bit in both registers */
+#define OVER_DRIVE        (1u << 16)
+#define OVER_DRIVE_SWITCH (1u << 17)
 
 #define JOIN(a, b)   a##b
 #define NAME(a, b)   JOIN(a, b)
@@ -43,14 +52,36 @@ static uint32_t bus_setting(unsigned divide)
     return divide == 2 ? RCC_CFGR_PPRE_DIV_2 : RCC_CFGR_PPRE_DIV_4;
 }
 
+static void raise_power(uint32_t setting)
+{
+    POWER_CONTROL |= setting;
+    while (!(POWER_STATUS & setting)) {
+    }
+}
+
 static void start_clock(void)
 {
+    /*
+     * The scale may change only while the PLL is off. The STM32F411 starts in scale 2, which ends
+     * at 84 MHz. Where the field has a second bit, that is set after reset.
+     */
+    if (CORE_MHZ > 84) {
+        rcc_periph_clock_enable(RCC_PWR);
+        __asm__ volatile("dsb" ::: "memory");
+        POWER_CONTROL |= VOLTAGE_SCALE_1;
+    }
     rcc_set_hpre(RCC_CFGR_HPRE_DIV_NONE);
     rcc_set_ppre1(bus_setting(APB1_DIVIDE));
     rcc_set_ppre2(bus_setting(APB2_DIVIDE));
     rcc_set_main_pll_hsi(PLL_M, PLL_N, PLL_P, PLL_Q, 0);
     rcc_osc_on(RCC_PLL);
     rcc_wait_for_osc_ready(RCC_PLL);
+    while (CORE_MHZ > 84 && !(POWER_STATUS & VOLTAGE_SCALE_1)) {
+    }
+    if (CORE_MHZ > 168) {
+        raise_power(OVER_DRIVE);
+        raise_power(OVER_DRIVE_SWITCH);
+    }
 
     /* The wait states must be in force before the clock rises. */
     flash_set_ws(WAIT_STATES);

@@ -3,8 +3,8 @@
 #include <libopencm3/stm32/gpio.h>
 #include <libopencm3/stm32/rcc.h>
 
-#include "board.h"
 #include "hal.h"
+#include "pins.h"
 
 /* A conversion takes 15 ADC clocks, which is 60 or 120 core cycles. A poll takes several. */
 #define MAX_POLLS 10000u
@@ -18,8 +18,8 @@ static void start_adc(void)
     __asm__ volatile("dsb" ::: "memory"); /* a peripheral wakes two bus cycles after its gate */
 
     /*
-     * APB2 / 4 is 6 to 21 MHz, and the ADC allows 0.6 to 36. The rest stays as after reset: single
-     * conversions of 12 bits, with the shortest sampling time.
+     * APB2 / 4 is 6 to 22.5 MHz, and the ADC allows 0.6 to 36. The rest stays as after reset:
+     * single conversions of 12 bits, with the shortest sampling time.
      */
     gpio_mode_setup(GPIOA, GPIO_MODE_ANALOG, GPIO_PUPD_NONE, 1u << BOARD_NOISE_PIN);
     adc_set_clk_prescale(ADC_CCR_ADCPRE_BY4);

@@ -57,6 +57,7 @@ class Harness:
         flags: list[str | Path] = ["-O2", *PROJECT_FLAGS, f'-DBOARD_NAME="{board.label}"']
         flags += [f"-I{folder}" for folder in [*folders, CRYPTO / "include"]]
         flags += [f"-DBOARD_CLOCK_MHZ={clock_mhz}"] if clock_mhz else []
+        flags += [f"-D{name}={value}" for name, value in build.defines.items()]
         library = opencm3.ensure(build.libopencm3, build.toolchain) if build.libopencm3 else None
         flags += [f"-D{library.define}", "-isystem", library.include] if library else []
         self._libopencm3 = library.revision if library else None
@@ -76,8 +77,10 @@ class Harness:
     def link(self, units: Sequence[Unit]) -> Image:
         board = self.board
         inputs = [*self._objects, *(unit.object for unit in units)]
-        recipe = Recipe(board, "images", str(self.clock_mhz or "any"), inputs)
-        script = board.path(board.manifest.build.linker_script)
+        memory, named = board.manifest.memory, board.manifest.build.linker_script
+        layout = memory.linker_script(memory.ram[0]) if memory else ""
+        recipe = Recipe(board, "images", str(self.clock_mhz or "any"), (inputs, layout))
+        script = board.path(named) if named else recipe.write("memory.ld", layout)
         scripts = [script, *sorted({*script.parent.glob("*.ld"), ROOT / "ld" / "sections.ld"})]
         path = recipe.link("firmware.elf", [*inputs, *scripts], "-L", ROOT / "ld", "-T", script)
         recipe.run(f"the image for {board.name}")

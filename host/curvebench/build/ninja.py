@@ -13,7 +13,7 @@ from filelock import FileLock
 from curvebench.build.compilers import compiler_version
 from curvebench.build.freshness import Step, discard_stale, stamp
 from curvebench.errors import ToolError, UsageError
-from curvebench.manifests.boards import Board
+from curvebench.manifests.boards import Board, compiles_like
 from curvebench.paths import ROOT, build_dir
 from curvebench.toolchain.process import run, version
 
@@ -38,13 +38,14 @@ class Recipe:
     """The commands that fill one directory of the build tree."""
 
     def __init__(self, board: Board, kind: str, name: str, key: object) -> None:
-        """Recipes with different `key`s get different directories."""
+        """Recipes with different `key`s get different directories. Like boards share units."""
         self.board = board
         compilers = version(board.tool("gcc")), compiler_version(board)
         search = [os.environ.get(name) for name in ("CPATH", "C_INCLUDE_PATH")]
         identity = repr((key, compilers, extra_flags(), search))
         digest = hashlib.sha256(identity.encode()).hexdigest()[:10]
-        self.directory = build_dir() / board.label / kind / f"{name}-{digest}"
+        home = compiles_like(board) if kind == "units" else board.label
+        self.directory = build_dir() / home / kind / f"{name}-{digest}"
         self._texts: dict[Path, str] = {}
         self._steps: list[Step] = []
         self._lines = ["bar = |", "rule run", "  command = $line", "  description = $out"]

@@ -16,7 +16,7 @@ from curvebench.errors import UsageError
 from curvebench.paths import build_dir
 from curvebench.run.omissions import Omissions
 from curvebench.run.selection import Selection
-from curvebench.targets import flashers
+from curvebench.targets import flashers, ports
 from curvebench.targets.target import Access, connect
 
 
@@ -54,7 +54,7 @@ def _one_image(selection: Selection, number: int) -> Image:
 def build_command(selection: Selection, lib: bool) -> None:
     """Build images, as build/BOARD/firmware.elf, .hex and .bin."""
     if lib:
-        for board in dict.fromkeys(board for board, _ in selection.setups()):
+        for board in {board.name: board for board, _ in selection.setups()}.values():
             console.say(str(build_library(board, (selection.opts or ["speed"])[-1])))
         return
     images = _images(selection)
@@ -71,10 +71,11 @@ def build_command(selection: Selection, lib: bool) -> None:
 @options.selection
 @options.image
 @click.option("--elf", type=PATH, metavar="FILE", help="Load this image instead of building one.")
-@click.option("--port", metavar="DEVICE_OR_URL", help="The serial port, if the flasher needs it.")
+@click.option("--port", metavar="DEVICE_OR_URL", help="The board's serial port, or 'auto'.")
 def flash_command(selection: Selection, image: int, elf: Path | None, port: str | None) -> None:
     """Load a physical board. An image that could harm it is refused."""
     board = selection.one_board()
+    port = port and ports.resolve(port, board)
     toolchain = board.manifest.build.toolchain
     chosen = Elf.from_user(elf, toolchain) if elf else _one_image(selection, image).elf
     flashers.flash(board, chosen, port)

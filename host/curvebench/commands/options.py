@@ -148,7 +148,9 @@ model = click.option(
     help="In Renode, model cycles where there is a model, or only count instructions.",
 )
 _port = (
-    click.option("--port", metavar="DEVICE_OR_URL", help="A serial port to use instead of Renode."),
+    click.option(
+        "--port", metavar="DEVICE_OR_URL", help="A serial port instead of Renode, or 'auto'."
+    ),
     click.option("--flash/--no-flash", default=True, help="With --port, load the image first."),
 )
 timed_access = gathered_as("access", Access, *_port, model, timeout)

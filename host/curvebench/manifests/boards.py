@@ -1,5 +1,6 @@
 """Boards: each directory that holds a `board.toml`, in `boards/` or anywhere else."""
 
+import functools
 import os
 import re
 import shlex
@@ -8,10 +9,19 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import Field, PositiveFloat, PositiveInt, ValidationInfo, field_validator
+from pydantic import (
+    Field,
+    PositiveFloat,
+    PositiveInt,
+    StringConstraints,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 
 from curvebench.documents import Section, complaint, read_manifest
 from curvebench.errors import UsageError, check_names
+from curvebench.manifests.memory import Memory
 from curvebench.paths import CHIPS, FIRMWARE, ROOT
 
 MANIFEST = "board.toml"
@@ -37,9 +47,16 @@ _MOVED = {
 }
 
 
+Identifier = Annotated[str, StringConstraints(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")]
+StockScript = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9_./+-]+$")]
+
+
 class ChipId(Section):
     mask: int
     value: int
+
+    def matches(self, chip: int) -> bool:
+        return chip & self.mask == self.value
 
 
 class Build(Section):
@@ -47,7 +64,8 @@ class Build(Section):
     chip: str | None = None  # without one, the board's own files drive it
     flags: tuple[str, ...]
     link_flags: tuple[str, ...] = ()
-    linker_script: Path
+    linker_script: Path | None = None
+    defines: dict[Identifier, int | Identifier] = Field(default_factory=dict)  # for the driver
     toolchain: str = "arm-none-eabi-"
     libopencm3: str | None = None
 
@@ -87,7 +105,14 @@ class Flasher(Section):
 
 class OpenOcd(Flasher):
     tool: Literal["openocd"]
-    script: Path
+    script: Path | None = None
+    stock_scripts: tuple[StockScript, ...] = ()  # OpenOCD's own, for a chip with flash
+
+    @model_validator(mode="after")
+    def _has_one_kind_of_script(self) -> "OpenOcd":
+        if bool(self.script) == bool(self.stock_scripts):
+            raise ValueError("give either `script` or `stock_scripts`")
+        return self
 
 
 class TeensyLoader(Flasher):
@@ -121,10 +146,18 @@ class BoardManifest(Section):
     clocks_mhz: tuple[PositiveInt, ...]
     chip_id: ChipId
     watchdog: bool  # whether the board recovers from a hang by itself
+    usb_port: Literal["st-link"] | None = None  # the probe that carries the serial line
     build: Build
+    memory: Memory | None = None
     audit: Audit = Audit()
     renode: Renode | None = None
     flasher: Annotated[OpenOcd | TeensyLoader | Command, Field(discriminator="tool")]
+
+    @model_validator(mode="after")
+    def _has_one_memory_map(self) -> "BoardManifest":
+        if bool(self.memory) == bool(self.build.linker_script):
+            raise ValueError("give either a [memory] table or `build.linker_script`")
+        return self
 
 
 @dataclass(frozen=True)
@@ -195,6 +228,21 @@ def all_boards() -> list[Board]:
     manifests = sorted((ROOT / "boards").glob(f"*/{MANIFEST}"))
     boards = [Board(path.parent, read_manifest(BoardManifest, path)) for path in manifests]
     return sorted(boards, key=lambda board: (board.name not in USUAL, board.manifest.position))
+
+
+@functools.cache
+def _usual_builds() -> list[tuple[str, Build]]:
+    return [(board.name, board.manifest.build) for board in all_boards() if board.name in USUAL]
+
+
+def compiles_like(board: Board) -> str:
+    """The usual board whose implementations have the same object code, or else this one's label."""
+
+    def settings(build: Build) -> object:
+        return build.toolchain, build.flags, build.link_flags, build.platform == "cortex-m"
+
+    ours = settings(board.manifest.build)
+    return next((name for name, build in _usual_builds() if settings(build) == ours), board.label)
 
 
 def find_board(name: str) -> Board:

@@ -16,6 +16,7 @@ from curvebench.run.omissions import Omissions
 from curvebench.run.plan import Job, Leg
 from curvebench.run.selection import Selection
 from curvebench.run.subject import Subject
+from curvebench.targets import ports
 from curvebench.targets.target import Access, Target, connect
 
 # A container may see many cores and get few, so no more than this unless asked.
@@ -52,7 +53,11 @@ class Campaign:
     def run(self, selection: Selection) -> None:
         """Builds the selection, and visits its relevant operations."""
         if self.access.port:
-            selection.one_board("--port needs exactly one --board, to know what is on it")
+            board = selection.one_board("--port needs exactly one --board, to know what is on it")
+            if self.access.port == ports.AUTO:
+                access = replace(self.access, port=ports.resolve(ports.AUTO, board))
+                replace(self, access=access).run(selection)
+                return
         if not self.access.flash and len(selection.setups()) > 1:
             raise UsageError("an image has one clock, so --no-flash allows one --clock")
         selection = selection if self.access.port else selection.in_renode()

@@ -13,6 +13,7 @@ from curvebench.build.audit import audit
 from curvebench.build.elf import Elf
 from curvebench.errors import ToolError, UsageError
 from curvebench.manifests.boards import Board, Command, OpenOcd, TeensyLoader
+from curvebench.targets.ports import probe_serial
 from curvebench.toolchain.process import excerpt, run
 
 _DENIED = re.compile(r"LIBUSB_ERROR_ACCESS|ermission|Found device but unable to open")
@@ -36,16 +37,28 @@ def write_hex(board: Board, elf: Path, destination: Path) -> None:
     run([board.tool("objcopy"), "-O", "ihex", elf, destination])
 
 
-def _openocd(board: Board, flasher: OpenOcd, elf: Elf, scratch: Path) -> None:
+def openocd_script(board: Board, flasher: OpenOcd) -> bytes:
+    if chosen := os.environ.get("OPENOCD_SCRIPT") or (
+        flasher.script and board.path(flasher.script)
+    ):
+        if not Path(chosen).is_file():
+            raise ToolError(f"the OpenOCD script {chosen} does not exist")
+        return Path(chosen).read_bytes()
+    lines = [f"source [find {name}]" for name in flasher.stock_scripts]
+    lines.append("proc load_firmware {image} { program $image verify reset exit }\n")
+    return "\n".join(lines).encode()
+
+
+def _openocd(board: Board, flasher: OpenOcd, elf: Elf, port: str | None, scratch: Path) -> None:
     """The files get plain names in `scratch`, since OpenOCD reads its arguments as Tcl."""
     shutil.copy(elf.path, scratch / "firmware.elf")
-    script = Path(os.environ.get("OPENOCD_SCRIPT") or board.path(flasher.script))
-    if not script.is_file():
-        raise ToolError(f"the OpenOCD script {script} does not exist")
-    shutil.copy(script, scratch / "board.cfg")
+    (scratch / "board.cfg").write_bytes(openocd_script(board, flasher))
     no_servers = "gdb_port disabled; telnet_port disabled; tcl_port disabled"
-    command = ["openocd", "-c", no_servers, "-f", "board.cfg", "-c", "load_firmware firmware.elf"]
-    run(command, cwd=scratch, timeout=flasher.seconds)
+    command = ["openocd", "-c", no_servers, "-f", "board.cfg"]
+    if not os.environ.get("OPENOCD_SCRIPT") and (number := probe_serial(port, board)):
+        # OpenOCD 0.11 has only the second spelling.
+        command += ["-c", f"if {{[catch {{adapter serial {number}}}]}} {{hla_serial {number}}}"]
+    run([*command, "-c", "load_firmware firmware.elf"], cwd=scratch, timeout=flasher.seconds)
 
 
 def _own_command(board: Board, flasher: Command, elf: Elf, port: str | None, scratch: Path) -> None:
@@ -117,7 +130,7 @@ def flash(board: Board, elf: Elf, port: str | None = None) -> None:
             if isinstance(flasher, TeensyLoader):
                 _teensy(board, flasher, elf, Path(scratch))
             elif isinstance(flasher, OpenOcd):
-                _openocd(board, flasher, elf, Path(scratch))
+                _openocd(board, flasher, elf, port, Path(scratch))
             else:
                 _own_command(board, flasher, elf, port, Path(scratch))
         except ToolError as error:

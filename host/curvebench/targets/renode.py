@@ -152,13 +152,18 @@ class Renode:
         shutil.copy(self.image.elf.path, self.directory / "firmware.elf")
         if modelled := self._model and board.timing_rules:
             (self.directory / "rules.tsv").write_text(rules_table(board), encoding="utf-8")
+        platform = board.path(board.renode.platform).name
+        if memory := board.manifest.memory:
+            text = f'using "{platform}"\n{memory.renode_entries()}'
+            platform = f"memory-of-{platform}"
+            (self.directory / platform).write_text(text, encoding="utf-8")
         cortex_m = "cortex-m" in board.manifest.features
         vectors = self.image.elf.origin
         return "\n".join(
             [
                 "logLevel 1",
                 "mach create",
-                f"machine LoadPlatformDescription @{board.path(board.renode.platform).name}",
+                f"machine LoadPlatformDescription @{platform}",
                 'tap EnableModel "rules.tsv"' if modelled else "",
                 f'tap Record "." {self.image.elf.value("platform_call_return")} {self._trace}',
                 "cpu CallHooksDirectly" if self.process.direct_hooks else "",

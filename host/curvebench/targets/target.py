@@ -10,6 +10,7 @@ from dataclasses import dataclass
 
 from curvebench.build.images import Image
 from curvebench.errors import CheckError, ToolError, UsageError, WatchdogError
+from curvebench.manifests.boards import MANIFEST, all_boards
 from curvebench.manifests.implementations import Implementation
 from curvebench.operation import Answer, Inputs, Operation
 from curvebench.results.format import Source
@@ -78,12 +79,14 @@ class Target:
         if chip & ~1 == EMULATOR_ID:
             return "model" if chip & 1 else "emulator"
         board = self.image.board
-        expected = board.manifest.chip_id
-        if chip & expected.mask != expected.value:
+        if not board.manifest.chip_id.matches(chip):
+            kin = (each for each in all_boards() if each.chip == board.chip)
+            names = " or ".join(each.name for each in kin if each.manifest.chip_id.matches(chip))
+            advice = f"That is the chip of --board {names}. Otherwise, if" if names else "If"
             raise ToolError(
                 f"the chip's ID is {chip:#010x}, which is neither the {board.manifest.title}'s nor "
                 "that of curvebench's Renode platforms, so its counts could not be labelled. "
-                f"If it is real silicon, correct `chip_id` in {board.directory / 'board.toml'}."
+                f"{advice} it is real silicon, correct `chip_id` in {board.directory / MANIFEST}."
             )
         return "hardware"
 

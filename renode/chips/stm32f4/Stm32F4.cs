@@ -1,4 +1,4 @@
-// STM32F4: RCC, the flash interface, GPIO, one USART, ADC1, IWDG and the ID register (RM0368).
+// STM32F4: RCC, PWR, the flash interface, GPIO, one USART, ADC1, IWDG and the ID register.
 // It has no crystal, so that firmware which runs here runs whatever a board has fitted.
 using Antmicro.Renode.Core;
 using Antmicro.Renode.Peripherals.Memory;
@@ -16,7 +16,7 @@ namespace Antmicro.Renode.Peripherals.Curvebench
 
         // A board's platform sets these where it differs from the STM32F401 Discovery.
         public MappedMemory FlashMemory { set => flash.Bytes = (uint)value.Size; }
-        public int MaxMhz { get; set; } = 84;
+        public int MaxMhz { get; set; } = 84; // 84, 100, 168 or 180, which also tells the regulator and the buses
         public int Usart { get; set; } = 2;
         public string TxPin { get; set; } = "PA2";
         public string RxPin { get; set; } = "PA3";
@@ -43,6 +43,7 @@ namespace Antmicro.Renode.Peripherals.Curvebench
             RccCsr => ResetCause switch { Cause.Power => 0x0E000000u, Cause.Watchdog => 0x24000000u, _ => 0x14000000u },
             Gpioa => 0xA8000000,
             IwdgRlr => 0xFFF,
+            PwrCr => MaxMhz switch { 180 => 0xC000u, 168 => 0x4000u, _ => 0x8000u },
             _ => 0,
         };
 
@@ -51,6 +52,7 @@ namespace Antmicro.Renode.Peripherals.Curvebench
             RccCfgr => this[RccCfgr] & ~0xCu | Source << 2,
             _ when address == UsartSr => 0xC0u | (PollReceiver() ? 0x20u : 0) | (Overrun ? 0x08u : 0),
             _ when address == UsartDr => Receive(),
+            PwrCsr => this[PwrCr] & OverDrive | (Bit(this[RccCr], 24) ? 1u << 14 : 0), // the scale is reached with the PLL on
             AdcSr => converter.Poll(Noise) ? 0x2u : 0,
             AdcDr => converter.TakeResult(),
             IdCode => EmulatorId,
@@ -86,6 +88,12 @@ namespace Antmicro.Renode.Peripherals.Curvebench
                 Require(!Bit(this[RccCr], 24), "the PLL is changed while it runs");
                 this[address] = value;
                 break;
+            case PwrCr:
+                Require(!Bit(this[RccCr], 24) || Field(value ^ this[PwrCr], 14, 2) == 0, "the voltage scale is changed while the PLL runs");
+                Require(!Bit(value, 17) || Bit(this[PwrCr], 16), "over-drive is switched in before it is ready");
+                this[address] = MaxMhz > 168 ? value : value & ~OverDrive;
+                ApplyClocks();
+                break;
             case RccCr:
             case RccCfgr:
             case FlashAcr:
@@ -110,9 +118,23 @@ namespace Antmicro.Renode.Peripherals.Curvebench
 
         private double Apb2Hz => Bit(this[RccCfgr], 15) ? CoreHz / (2 << (int)Field(this[RccCfgr], 13, 2)) : CoreHz;
 
+        // The fastest core that the regulator feeds as it is set.
+        private int PoweredMhz => (MaxMhz, Field(this[PwrCr], 14, 2), (this[PwrCr] & OverDrive) == OverDrive) switch {
+            (180, 3, true) => 180,
+            (180, 3, false) or (180, 2, true) or (168, 1, _) => 168,
+            (180, 2, false) or (168, 0, _) => 144,
+            (180, _, _) => 120,
+            (100, 3, _) => 100,
+            (_, 2, _) => 84,
+            _ => 60,
+        };
+
+        private int Apb1MaxMhz => MaxMhz switch { 100 => 50, 180 => 45, _ => 42 };
+
         private bool Clocked(uint address) => (address & ~0x3FFu) switch {
             var block when block == UsartSr => Bit(this[UsartWiring.Gates], UsartWiring.Gate),
             AdcSr => Bit(this[RccApb2enr], 8),
+            PwrCr => Bit(this[RccApb1enr], 28),
             >= Gpioa and < GpioEnd => Bit(this[RccAhb1enr], (int)((address - Gpioa) / PortBytes)),
             _ => true,
         };
@@ -173,8 +195,9 @@ namespace Antmicro.Renode.Peripherals.Curvebench
             }
             Require(Source != 2 || Bit(this[RccCr], 24), "the core is switched to a PLL that is off");
             Require(!Bit(this[RccCfgr], 7), "the AHB is divided, which this model does not follow");
-            Require(CoreHz <= MaxMhz * 1e6 && Apb1Hz <= 42e6, $"the core is above {MaxMhz} MHz or APB1 above 42 MHz");
-            Require(Apb2Hz <= 84e6, "APB2 is above 84 MHz");
+            Require(CoreHz <= MaxMhz * 1e6 && Apb1Hz <= Apb1MaxMhz * 1e6, $"the core is above {MaxMhz} MHz or APB1 above {Apb1MaxMhz} MHz");
+            Require(Apb2Hz <= 2 * Apb1MaxMhz * 1e6, $"APB2 is above {2 * Apb1MaxMhz} MHz");
+            Require(CoreHz <= PoweredMhz * 1e6, $"the regulator is set for no more than {PoweredMhz} MHz");
             Require(CoreHz <= 30e6 * (Field(access, 0, 4) + 1), "flash has too few wait states for the clock");
             flash.Configure(access);
         }
@@ -182,6 +205,7 @@ namespace Antmicro.Renode.Peripherals.Curvebench
         private const double InternalHz = 16e6;
         private const uint WatchdogStart = 0xCCCC;
         private const uint IwdgKr = 0x40003000, IwdgPr = 0x40003004, IwdgRlr = 0x40003008;
+        private const uint PwrCr = 0x40007000, PwrCsr = 0x40007004, OverDrive = 3u << 16;
         private const uint AdcSr = 0x40012000, AdcCr1 = 0x40012004, AdcCr2 = 0x40012008, AdcSqr1 = 0x4001202C;
         private const uint AdcSqr3 = 0x40012034, AdcDr = 0x4001204C, AdcCcr = 0x40012304;
         private const uint Gpioa = 0x40020000, GpioEnd = 0x40022400, PortBytes = 0x400, Moder = 0, Pupdr = 0xC, Afr = 0x20;

@@ -157,11 +157,10 @@ def test_the_real_openocd_parses_our_scripts(tmp_path):
     boards = [board for board in all_boards() if isinstance(board.manifest.flasher, OpenOcd)]
     assert boards
     for board in boards:
-        script = board.path(board.manifest.flasher.script)
-        assert parses(script)
-        (tmp_path / "broken.cfg").write_text(
-            script.read_text().replace("reset_config", "reset_cfg")
-        )
+        script = flashers.openocd_script(board, board.manifest.flasher)
+        (tmp_path / "good.cfg").write_bytes(script)
+        assert parses(tmp_path / "good.cfg")
+        (tmp_path / "broken.cfg").write_bytes(script.replace(b".cfg]", b".gone]"))
         assert not parses(tmp_path / "broken.cfg")
 
 
