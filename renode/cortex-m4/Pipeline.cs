@@ -13,6 +13,7 @@ namespace Antmicro.Renode.Peripherals.Curvebench
             prices = Enum.GetNames<Cost>().Select(name => (rules[name], rules[name].Number("cycles"))).ToArray();
             flash = tap.Machine.GetPeripheralsOfType<IHasFlash>().Single().Flash;
             fetch = new FetchQueue(flash);
+            slowBanks = tap.Machine.GetPeripheralsOfType<SlowBank>().ToArray();
             divider = new Divider(tap.Machine, tap.Cpu);
         }
 
@@ -23,6 +24,7 @@ namespace Antmicro.Renode.Peripherals.Curvebench
             previous = Nothing;
             branch = null;
             itState = 0;
+            (awake, storeIsWaking) = (null, false);
             divider.Reset();
         }
 
@@ -44,6 +46,7 @@ namespace Antmicro.Renode.Peripherals.Curvebench
             if (jumped) {
                 atTarget = true;
                 previous = Nothing;
+                (awake, storeIsWaking) = (null, false);
                 misalignedRun = NoRun;
                 fetchIsAhead = false;
             }
@@ -74,6 +77,9 @@ namespace Antmicro.Renode.Peripherals.Curvebench
                     instruction = instruction.Wide ? SkippedWide : SkippedNarrow;
                 } else if (instruction.UsesMemory || access > first || !ChargeOther(instruction)) {
                     Refuse(pc, block.Encodings[i]);
+                }
+                if (slowBanks.Length > 0) {
+                    ChargeBank(instruction, accesses, first, access);
                 }
                 if (Branches(instruction)) {
                     (branch, branchMayFallThrough, beforeBranch) = (instruction, conditional, previous);
@@ -109,7 +115,7 @@ namespace Antmicro.Renode.Peripherals.Curvebench
         {
             var afterLoad = previous.Kind == Kind.Load;
             var afterMultiple = previous.Kind == Kind.LoadMultiple || previous.Kind == Kind.StoreMultiple;
-            var dependent = (instruction.Addresses & (previous.Writes | previous.WritesBack)) != 0;
+            var dependent = NeedsPrevious(instruction);
             var pipelined = afterLoad && !dependent;
             var loads = instruction.Kind != Kind.Store && instruction.Kind != Kind.StoreMultiple;
 
@@ -149,6 +155,26 @@ namespace Antmicro.Renode.Peripherals.Curvebench
                     Charge(Cost.FlashData, flash.Read(address, Cycles, isData: true) - Cycles);
                 }
             }
+        }
+
+        // A slow bank's bus sleeps as soon as one cycle passes without an address on it. So it is
+        // awake only after a single store, or for an access that overlaps a single load. The core goes
+        // on while a single store wakes it, and waits only if the next instruction accesses memory too.
+        private void ChargeBank(Instruction instruction, List<DataAccess> accesses, int first, int end)
+        {
+            SlowBank bank = null;
+            if (end > first) {
+                foreach (var each in slowBanks) {
+                    bank = each.Holds(accesses[first].Address) ? each : bank;
+                }
+                Charge(Cost.BankWake, storeIsWaking ? 1 : 0);
+            }
+            var single = instruction.Kind == Kind.Load || instruction.Kind == Kind.Store;
+            var follows = previous.Kind == Kind.Store || (previous.Kind == Kind.Load && single && !NeedsPrevious(instruction));
+            var wakes = bank != null && !(bank == awake && follows);
+            storeIsWaking = wakes && instruction.Kind == Kind.Store;
+            Charge(Cost.BankWake, wakes && !storeIsWaking ? 1 : 0);
+            awake = bank;
         }
 
         // False if no rule covers the instruction.
@@ -198,6 +224,8 @@ namespace Antmicro.Renode.Peripherals.Curvebench
             return true;
         }
 
+        private bool NeedsPrevious(Instruction instruction) => (instruction.Addresses & (previous.Writes | previous.WritesBack)) != 0;
+
         private static bool Branches(Instruction instruction) =>
             (instruction.Kind >= Kind.Branch && instruction.Kind <= Kind.Return) || (instruction.Writes & Decoder.Pc) != 0;
 
@@ -236,7 +264,7 @@ namespace Antmicro.Renode.Peripherals.Curvebench
             Execute, Load, LoadStart, Store, StoreIndexed, StoreDrain, MultipleStart, MultipleWord, AddressWait,
             MisalignedData, Branch, ReturnWait, LoadPc, MisalignedTarget, MisalignedRun, Vmov, It, BranchLate,
             TableBranch, FpuMemory, Fpu, FpuAccumulate, FpuDivide, StatusRegister, Divide, DivideStep, Hint,
-            Barrier, InstructionBarrier, RamCode, FlashFetch, FlashData
+            Barrier, InstructionBarrier, RamCode, BankWake, FlashFetch, FlashData
         }
 
         private const int NoRun = -1;
@@ -251,6 +279,7 @@ namespace Antmicro.Renode.Peripherals.Curvebench
         private readonly Flash flash;
         private readonly FetchQueue fetch;
         private readonly Divider divider;
+        private readonly SlowBank[] slowBanks;
 
         private uint pc;
         private Instruction previous = Nothing;
@@ -259,5 +288,7 @@ namespace Antmicro.Renode.Peripherals.Curvebench
         private bool fetchIsAhead, fetchWasAhead; // after the last instruction, and the one before
         private uint itState, condition;          // ITSTATE, and what it asks of this instruction
         private int misalignedRun = NoRun;
+        private SlowBank awake;                   // the one that the last instruction used
+        private bool storeIsWaking;
     }
 }

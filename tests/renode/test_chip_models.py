@@ -48,6 +48,12 @@ def ask(board, request):
     return reply.error or reply.outputs()[0]
 
 
+def reply_to_poke(port, writes):
+    script = b"".join(word.to_bytes(4, "little") for write in writes for word in write)
+    port.write(b"call probe poke %s\n" % script.ljust(96, b"\0").hex().encode())
+    return read_line(port)
+
+
 def break_the_rules(board, forbidden):
     """`forbidden` has what the model says, and the writes that make it say so, in their order."""
     board.target.emulator.check()
@@ -111,9 +117,7 @@ class Chip:
         (register, gate), gates = self.gate, board.word("peek", self.gate[0])
         writes = [*self.unlock, (register, 4, gates & ~gate), (*self.data, ord("#"))]
         writes += [(register, 4, gates), (*self.data, ord("%"))]
-        script = b"".join(word.to_bytes(4, "little") for write in writes for word in write)
-        port.write(b"call probe poke %s\n" % script.ljust(96, b"\0").hex().encode())
-        assert read_line(port).startswith(b"%ok ")
+        assert reply_to_poke(port, writes).startswith(b"%ok ")
 
     def test_the_longest_line_arrives_intact(self, port):
         request = frame("7 hello".ljust(MAX_LINE_BYTES - 10))
@@ -255,6 +259,34 @@ class TestStm32F4(CortexM):
         ask(board, "noise 1")  # sets the ADC up
         break_the_rules(board, forbidden)
         misuse_the_adc(board, [(0x40012008, 1), (0x40012008, 0x40000001)], mistakes)
+
+
+class TestStm32L4R5(CortexM):
+    name, clocks = "nucleo-l4r5zi", [120]
+    gate, data, overrun = (0x4002105C, 1), (0x40008028, 4), (0x4000801C, 1 << 3)
+    last_words, gaps = [0x081FFFFC, 0x2002FFFC, 0x2009FFFC], [0x08200000, 0x200A0000, 0x60000000]
+
+    def test_no_uart_while_port_g_has_no_power(self, board, port):
+        writes = [(0x40007004, 4, 0), (*self.data, ord("#"))]
+        writes += [(0x40007004, 4, 1 << 9), (*self.data, ord("%"))]
+        assert reply_to_poke(port, writes).startswith(b"%ok ")
+
+    def test_forbidden_settings_end_the_run(self, board):
+        forbidden = {
+            "flash has too few wait states": [(0x40022000, 4, 0x704), (0x40022000, 4, 0x705)],
+            "above 80 without the boost": [(0x40007080, 4, 0x100)],
+            "the PLL is changed while it runs": [(0x4002100C, 4, 0x01001E12 | 1 << 27)],
+            "without 1 us at half its clock": [(0x40021008, 4, 1), (0x40021008, 4, 3)],
+            "divisor is changed while it runs": [(0x4000800C, 4, 266667)],
+        }
+        mistakes = {
+            "within 20 us of its regulator": (0x50040008, 0),
+            "another channel": (0x50040030, 7 << 6),
+            "PA3 is not an analogue input": (0x48000000, 0xABFFFF3F),
+        }
+        ask(board, "noise 1")  # opens the ADC's gate
+        break_the_rules(board, forbidden)
+        misuse_the_adc(board, [(0x50040008, 0x10000001), (0x50040008, 0x10000004)], mistakes)
 
 
 class TestMk20(CortexM):

@@ -84,7 +84,7 @@ SNIPPETS = [
     ("dmb; dsb; clrex", 3, {"barrier": 3}),
     ("isb", 3, {"instruction-barrier": 3}),
 ]
-PLACE_RULES = {"flash-fetch", "flash-data", "ram-code"}
+PLACE_RULES = {"flash-fetch", "flash-data", "ram-code", "bank-wake"}
 OTHERS = {
     "straight": ".rept 400; nop.w; .endr",
     "looped": "movs r2, #100; 1: .rept 16; nop.w; .endr; subs r2, #1; bne 1b",

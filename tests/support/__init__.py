@@ -177,13 +177,13 @@ class Session:
 
 
 @contextmanager
-def session(board, directories, clocks=(), also=(), only=(), **access):
+def session(board, directories, clocks=(), also=(), only=(), ram=None, **access):
     """`also` names the built-in implementations to put beside the directories, and `only`, if
     given, the operations that are wanted of those."""
     directories = [PLANTED / directory for directory in directories]
     names = [directory.name for directory in directories]
     own = [name for each in directories for name in load_implementation(each).operations]
     impls, only = [*names, *also], [*only, *own] if only else ()
-    image = image_for(board, clocks=clocks, impl_dirs=directories, impls=impls, only=only)
+    image = image_for(board, clocks=clocks, impl_dirs=directories, impls=impls, only=only, ram=ram)
     with connect([image], Access(**access)) as target:
         yield Session(target)

@@ -29,3 +29,4 @@ EMULATED = [board.name for board in all_boards() if board.manifest.renode]
 # For tests of the library, which knows no board. Boards of one platform differ only in the FPU.
 ONE_PER_OBJECT_CODE = _one_per(_object_code)
 ONE_PER_PLATFORM = _one_per(lambda board: board.manifest.build.platform)
+ONE_PER_CHIP = _one_per(lambda board: board.chip)

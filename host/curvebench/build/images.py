@@ -78,7 +78,7 @@ class Harness:
         board = self.board
         inputs = [*self._objects, *(unit.object for unit in units)]
         memory, named = board.manifest.memory, board.manifest.build.linker_script
-        layout = memory.linker_script(memory.ram[0]) if memory else ""
+        layout = memory.linker_script(board.bank) if memory and board.bank else ""
         recipe = Recipe(board, "images", str(self.clock_mhz or "any"), (inputs, layout))
         script = board.path(named) if named else recipe.write("memory.ld", layout)
         scripts = [script, *sorted({*script.parent.glob("*.ld"), ROOT / "ld" / "sections.ld"})]

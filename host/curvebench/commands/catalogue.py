@@ -19,6 +19,8 @@ def list_command(selection: Selection) -> None:
     boards = selection.chosen_boards() if selection.boards or selection.board_dirs else all_boards()
     rows = [[b.name, b.manifest.title, b.manifest.core, b.describe_clocks()] for b in boards]
     console.say_table(["Board", "Hardware", "Core", "Clocks"], rows, text_columns=4)
+    for board in (board for board in boards if len(board.banks) > 1):
+        console.say(f"On {board.name}, --ram chooses: {', '.join(b.name for b in board.banks)}")
 
     chosen = dataclasses.replace(
         selection, variants=selection.variants or ["all"]

@@ -76,6 +76,9 @@ selection = gathered_as(
     _many(
         "--clock", "clocks", "A core clock; the board's first by default.", type=int, metavar="MHZ"
     ),
+    click.option(
+        "--ram", metavar="NAME", help="The bank for a call's stack and buffers; sram1 by default."
+    ),
     _many("--impl", "impls", "A built-in implementation; all by default.", metavar="NAME"),
     impl_dirs,
     peers,

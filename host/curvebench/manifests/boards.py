@@ -5,7 +5,7 @@ import os
 import re
 import shlex
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -21,7 +21,7 @@ from pydantic import (
 
 from curvebench.documents import Section, complaint, read_manifest
 from curvebench.errors import UsageError, check_names
-from curvebench.manifests.memory import Memory
+from curvebench.manifests.memory import DEFAULT_BANK, Bank, Memory
 from curvebench.paths import CHIPS, FIRMWARE, ROOT
 
 MANIFEST = "board.toml"
@@ -164,6 +164,7 @@ class BoardManifest(Section):
 class Board:
     directory: Path
     manifest: BoardManifest
+    ram: str | None = None  # the bank that --ram chose
 
     @property
     def name(self) -> str:
@@ -178,6 +179,20 @@ class Board:
     def default_clock(self) -> int | None:
         """None where the boot loader decides."""
         return next(iter(self.manifest.clocks_mhz), None)
+
+    @property
+    def banks(self) -> tuple[Bank, ...]:
+        return self.manifest.memory.ram if self.manifest.memory else ()
+
+    @property
+    def bank(self) -> Bank | None:
+        """Where a call's stack and buffers are. None where a linker script decides."""
+        return next((bank for bank in self.banks if self.ram in (None, bank.name)), None)
+
+    def with_ram(self, name: str) -> "Board":
+        known = [bank.name for bank in self.banks] or [DEFAULT_BANK]
+        check_names(f"bank of RAM on {self.name}", [name], known)
+        return replace(self, ram=name)
 
     @property
     def chip(self) -> str | None:

@@ -7,6 +7,7 @@ from pydantic import Field, StringConstraints, model_validator
 
 from curvebench.documents import Section
 
+DEFAULT_BANK = "sram1"  # also the name of the RAM of a board without this table
 BUFFER_KIB = 8  # the arena of firmware/harness/invoke.c
 _LEAST_FIRST_BANK_KIB = 32
 
@@ -26,6 +27,7 @@ class Region(Section):
 
 class Bank(Region):
     name: Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9]*$")]
+    slow: bool = False  # whether the timing model charges for waking its bus
 
 
 class Memory(Section):
@@ -66,7 +68,14 @@ INCLUDE sections.ld
         first, *others = self.ram
         entries = {"flash:": self.flash, "sram:": first}
         entries |= {f"bank_{bank.name}: Memory.MappedMemory": bank for bank in others}
-        return "".join(
-            f"{entry} @ sysbus {region.origin:#x}\n    size: {region.size:#x}\n"
+        lines = [
+            f"{entry} @ sysbus {region.origin:#x} {{ size: {region.size:#x} }}\n"
             for entry, region in entries.items()
-        )
+        ]
+        lines += [
+            f"slow_{bank.name}: Curvebench.SlowBank @ sysbus "
+            f"{{ start: {bank.origin:#x}; size: {bank.size:#x} }}\n"
+            for bank in self.ram
+            if bank.slow
+        ]
+        return "".join(lines)

@@ -42,6 +42,7 @@ class Conditions:
     flags: tuple[str, ...]
     emulator: str | None
     model: str | None
+    ram: str | None = None
 
 
 @dataclass(frozen=True)
@@ -205,6 +206,7 @@ def _conditions(run: Run, row: Row, image: ImageRecord | None) -> Conditions:
         tuple(known.flags),
         known.emulator,
         known.model,
+        ram=known.ram,
     )
 
 

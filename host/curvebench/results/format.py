@@ -68,6 +68,7 @@ class ImageRecord(Record):
     features: list[str] = []
     wait_states: int = 0
     memory_control: Hex = ""
+    ram: str | None = None
     chip_id: Hex = ""
     compiler: str = ""
     flags: list[str] = []

@@ -95,6 +95,7 @@ def _describe_image(target: Target, library: Sequence[Implementation]) -> ImageR
         features=sorted(manifest.features),
         wait_states=wait_states,
         memory_control=target.hello.text("memory"),
+        ram=target.setting.get("ram"),
         chip_id=target.hello.text("chip"),
         compiler=compiler_version(image.board),
         flags=list(map(without_paths, manifest.build.flags)),
@@ -156,6 +157,7 @@ def _row(subject: Subject, measurement: Measurement) -> Row:
         accepts=accepts,
         checked=operation.oracle is not None,
         digests=None if operation.oracle else list(map(_digest, outcomes)),
+        **target.setting,
     )
 
 

@@ -34,6 +34,7 @@ class Selection:
     opts: Sequence[str] = ()
     built_in: bool = True
     board_dirs: Sequence[Path] = ()
+    ram: str | None = None
 
     def wants(self, operation: Operation) -> bool:
         patterns = self.only or ["*"]
@@ -45,7 +46,8 @@ class Selection:
         return bool(self.board_dirs or set(self.boards) - {ALL})
 
     def chosen_boards(self) -> list[Board]:
-        return choose_boards(self.boards, self.board_dirs)
+        boards = choose_boards(self.boards, self.board_dirs)
+        return boards if self.ram is None else [board.with_ram(self.ram) for board in boards]
 
     def one_board(self, otherwise: str = "name exactly one --board") -> Board:
         board, *others = self.chosen_boards()

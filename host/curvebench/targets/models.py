@@ -19,11 +19,7 @@ _TOKEN = re.compile(
     re.DOTALL | re.VERBOSE,
 )
 # Result files already know these models, price for price the same, by a digest of their whole text.
-KNOWN_AS = {
-    "919dbeb9ee46": "4e02d1272ea9",
-    "34fef51ea4c3": "b1ae55370b2d",
-    "0a5a0203e85a": "b3c3c6e2ee4b",
-}
+KNOWN_AS = {"0a5a0203e85a": "b3c3c6e2ee4b"}
 
 
 def model_files(board: Board) -> list[Path]:
@@ -73,6 +69,7 @@ def _sets_prices(path: Path) -> bool:
 def model_version(board: Board) -> str:
     """Changes when a price can, and not with comments, layout, sources or the names of files."""
     code = sorted(map(_code, filter(_sets_prices, model_files(board))))
-    identity = repr([rules_table(board, without=["evidence"]), *code])
+    slow = [(bank.origin, bank.size) for bank in board.banks if bank.slow]
+    identity = repr([rules_table(board, without=["evidence"]), *code, *slow])
     digest = hashlib.sha256(identity.encode()).hexdigest()[:12]
     return KNOWN_AS.get(digest, digest)

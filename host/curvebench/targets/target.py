@@ -94,6 +94,12 @@ class Target:
     def clock_mhz(self) -> int:
         return round(self.hello.number("clock_hz") / 1e6)
 
+    @property
+    def setting(self) -> dict[str, str]:
+        """What a count depends on that neither the board's name nor its clock tells."""
+        bank = self.image.board.bank
+        return {"ram": bank.name} if bank else {}
+
     def open(self) -> None:
         """Starts the image afresh, where that is allowed, and greets it."""
         self.close()

@@ -1,4 +1,4 @@
-"""The harness on every board: its protocol, its measurements, and its reports of misbehaviour."""
+"""The harness on every chip: its protocol, its measurements, and its reports of misbehaviour."""
 
 import re
 import time
@@ -11,10 +11,12 @@ import serial
 from curvebench.errors import CheckError
 from curvebench.targets.wire import MAX_LINE_BYTES, frame
 from support import read_line, session
-from support.boards import EMULATED, ONE_PER_PLATFORM
+from support.boards import ONE_PER_CHIP, ONE_PER_PLATFORM
 
 # `make test` covers the other boards' drivers in tests/renode/test_chip_models.py.
-BOARDS = [b if b in ONE_PER_PLATFORM else pytest.param(b, marks=pytest.mark.full) for b in EMULATED]
+BOARDS = [
+    b if b in ONE_PER_PLATFORM else pytest.param(b, marks=pytest.mark.full) for b in ONE_PER_CHIP
+]
 
 
 @pytest.fixture(scope="module", params=BOARDS)
