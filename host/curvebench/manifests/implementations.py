@@ -206,19 +206,20 @@ def _operation(name: str, point: EntryPoint, manifest: Manifest) -> Operation:
 
 
 def _sources(directory: Path, manifest: Manifest) -> tuple[Path, ...]:
-    found: dict[Path, None] = {}
+    found: dict[Path, Path] = {}  # a link stays where it is, to include the headers beside it
     for pattern in manifest.sources:
         exact = directory / pattern
         matches = [exact] if exact.is_file() else sorted(directory.glob(pattern))
         if not matches and "sources" in manifest.model_fields_set:
             raise ValueError(f"nothing matches {pattern!r}")
-        found.update(dict.fromkeys(path.resolve() for path in matches if path.is_file()))
-    for path in found:
+        for path in filter(Path.is_file, matches):
+            found.setdefault(path.resolve(), path.parent.resolve() / path.name)
+    for path in found.values():
         if path.suffix not in (".c", ".S", ".s"):
             raise ValueError(f"{path.name} is not a .c, .S or .s file")
     if not found:
         raise ValueError("the directory has no .c, .S or .s file")
-    return tuple(found)
+    return tuple(found.values())
 
 
 def _check_variant(name: str, manifest: Manifest) -> None:
