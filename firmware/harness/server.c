@@ -241,6 +241,16 @@ static void serve_bytes(const char *text, const char *(*fill)(uint8_t *, size_t)
     wire_end();
 }
 
+#ifdef BOARD_REBOOTS
+static _Noreturn void serve_reboot(void)
+{
+    wire_begin(request.sequence, "ok");
+    wire_end();
+    board_drain();
+    board_reboot();
+}
+#endif
+
 static void serve(void)
 {
     const char *text = request.text;
@@ -270,6 +280,10 @@ static void serve(void)
         serve_bytes(text, random_bytes);
     else if (wire_word_is(verb, "noise"))
         serve_bytes(text, random_raw_noise);
+#ifdef BOARD_REBOOTS
+    else if (wire_word_is(verb, "reboot"))
+        serve_reboot();
+#endif
     else
         refuse("unknown-request try=hello,list,selftest,time,call,random,noise,begin,sample,peaks");
 }

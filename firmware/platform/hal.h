@@ -54,6 +54,8 @@ void board_send(uint8_t byte);
 /* Returns once the last byte has left the pin. */
 void board_drain(void);
 void board_feed_watchdog(void);
+/* Resets the chip, which returns it to its boot loader. Only where BOARD_REBOOTS is defined. */
+_Noreturn void board_reboot(void);
 
 enum board_noise {
     BOARD_NOISE_READ,

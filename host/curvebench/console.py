@@ -3,7 +3,7 @@
 import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
 from rich import box
 from rich.console import Console
@@ -13,6 +13,14 @@ from rich.text import Text
 
 _UNLIMITED_WIDTH = 10_000
 _notes = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
+_bars = Progress(
+    TextColumn("{task.description}", markup=False),
+    BarColumn(),
+    MofNCompleteColumn(),
+    TimeElapsedColumn(),
+    console=_notes,
+    transient=True,
+)
 
 
 def printable(text: str) -> str:
@@ -46,31 +54,44 @@ def say_table(header: Sequence[str], rows: Sequence[Sequence[str]], text_columns
 
 
 @contextmanager
+def _bar(title: str, total: int) -> Iterator[Callable[[str, int], None]]:
+    """Yields a function that takes a new title and how much is done. Bars may be nested."""
+    outermost = not _bars.tasks
+    task = _bars.add_task(title, total=total)
+    try:
+        with _bars if outermost and sys.stderr.isatty() else nullcontext():
+            yield lambda text, done: _bars.update(task, description=printable(text), completed=done)
+    finally:
+        _bars.remove_task(task)
+
+
+@contextmanager
 def progress(title: str, total: int) -> Iterator[Callable[[str], None]]:
     """Yields a function to call as each of `total` steps begins.
 
     A terminal gets a bar; anything else gets one plain line per step.
     """
     begun = 0
-    bar = Progress(
-        TextColumn("{task.description}", markup=False),
-        BarColumn(),
-        MofNCompleteColumn(),
-        TimeElapsedColumn(),
-        console=_notes,
-        transient=True,
-    )
-    task = bar.add_task(title, total=total)
 
     def begin(step: str) -> None:
         nonlocal begun
-        bar.update(task, description=printable(f"{title}: {step}"), completed=begun)
+        show(f"{title}: {step}", begun)
         begun += 1
-        if not bar.live.is_started:
+        if not _bars.live.is_started:
             note(f"{title} [{begun}/{total}] {step}")
 
-    if sys.stderr.isatty():
-        with bar:
-            yield begin
-    else:
+    with _bar(title, total) as show:
         yield begin
+
+
+@contextmanager
+def transfer(title: str, kib: int) -> Iterator[Callable[[int], None]]:
+    """Yields a function to call as each KiB is done. Without a terminal, each tenth is a line."""
+
+    def reach(done: int) -> None:
+        show(f"{title}, KiB", done)
+        if not _bars.live.is_started and 10 * done // kib > 10 * (done - 1) // kib:
+            note(f"{title} [{done}/{kib} KiB]")
+
+    with _bar(title, kib) as show:
+        yield reach

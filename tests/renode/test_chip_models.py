@@ -367,6 +367,27 @@ class TestImx8M(CortexA):
     gate, data, overrun = (0x30384490, 3), (0x30860040, 4), (0x30860098, 1 << 1)
 
 
+class TestBcm2837(CortexA):
+    name, depth = "rpi3", 16
+    gate, data, overrun = (0x3F200004, 1 << 14), (0x3F201000, 4), (0x3F201004, 1 << 3)
+    test_the_receiver_holds_all_of_a_hello_that_follows_a_line_end = None  # 16 bytes are too few
+
+    def test_it_asks_the_videocore_for_its_clock_and_can_reboot(self, board):
+        assert (board.target.source, board.target.clock_mhz) == ("emulator", 600)
+        board.poke((0x3F200000, 4, 1))
+        assert not board.target._request("reboot").error
+        board.target._greet()
+        assert board.word("peek", 0x3F200000) == 0
+
+    def test_forbidden_settings_end_the_run(self, board):
+        forbidden = {
+            "the UART is set up while it runs": [(0x3F20102C, 4, 0x70)],
+            "an address that the VideoCore caches": [(0x3F00B8A0, 4, 0x00BF0008)],
+            "a malformed message": [],
+        }
+        break_the_rules(board, forbidden)
+
+
 @pytest.mark.full
 @pytest.mark.parametrize(("name", "clock"), [("stm32f401", 24), ("teensy32", 24), ("teensy32", 48)])
 def test_noise_at_the_other_clocks(name, clock):

@@ -65,6 +65,12 @@ platform_reset:
     dsb sy
     isb
 
+#ifdef BOARD_MAY_START_EVERY_CORE
+    mrs x0, mpidr_el1
+    tst x0, #0xFF
+    b.ne halt
+#endif
+
     // Write the image back, since some of it is about to be fetched with the MMU off.
     mrs x0, ctr_el0
     ubfx x0, x0, #16, #4
@@ -85,8 +91,9 @@ platform_reset:
     cmp x0, #CURRENT_EL2
     b.eq at_el2
     b.hi at_el3
-1:  wfi                             // EL1 is not supported
-    b 1b
+halt:
+    wfi                             // EL1 is not supported
+    b halt
 
 at_el3:
     // A Cortex-A53 must join the coherent cluster before its caches go on. For an entry at EL2

@@ -138,6 +138,11 @@ class Elf:
         return self.read(self.value("ld_image_start"), self.value("ld_image_end"))
 
     @property
+    def is_64_bit(self) -> bool:
+        with self.path.open("rb") as file:
+            return bool(ELFFile(file).elfclass == 64)
+
+    @property
     def origin(self) -> int:
         """The lowest address of the image, where its vectors are."""
         return self.sections[0].address

@@ -70,6 +70,7 @@ def build_command(selection: Selection, lib: bool) -> None:
 @click.command("flash")
 @options.selection
 @options.image
+@options.u_boot
 @click.option("--elf", type=PATH, metavar="FILE", help="Load this image instead of building one.")
 @click.option("--port", metavar="DEVICE_OR_URL", help="The board's serial port, or 'auto'.")
 def flash_command(selection: Selection, image: int, elf: Path | None, port: str | None) -> None:

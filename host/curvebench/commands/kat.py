@@ -69,7 +69,7 @@ def kat_command(files: list[Path], selection: Selection, access: Access, max_cal
     campaign = Campaign(
         "Testing",
         visit,
-        dataclasses.replace(access, model=False),
+        dataclasses.replace(access, model=False, timed=False),
         relevant=lambda operation: operation.name in operations,
         otherwise="having no known answer",
     )

@@ -66,7 +66,7 @@ def doctor_command() -> None:
     rows = [
         *((p.name, p.purpose, *_state(p.location)) for p in packages),
         (f"Renode {renode.VERSION}", "runs images without a board", *emulator),
-        ("libopencm3", "drives the STM32F401", *_state(opencm3.find_source, _opencm3_damage)),
+        ("libopencm3", "drives the STM32F4", *_state(opencm3.find_source, _opencm3_damage)),
     ]
     console.say_table(("Tool", "Purpose", "State", "Where"), rows, text_columns=4)
     faults = [

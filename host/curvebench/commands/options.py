@@ -150,7 +150,11 @@ model = click.option(
     default=True,
     help="In Renode, model cycles where there is a model, or only count instructions.",
 )
+u_boot = click.option(
+    "--u-boot", is_flag=True, help="With --port, load a Cortex-A board through U-Boot's `loady`."
+)
 _port = (
+    u_boot,
     click.option(
         "--port", metavar="DEVICE_OR_URL", help="A serial port instead of Renode, or 'auto'."
     ),

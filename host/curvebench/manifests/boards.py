@@ -121,6 +121,13 @@ class TeensyLoader(Flasher):
     button_seconds: PositiveFloat = 600  # a person may be away when the next image falls due
 
 
+class UBoot(Flasher):
+    tool: Literal["u-boot"] = "u-boot"
+    remedy: str = "Boot U-Boot, with its console on this port at 115200 baud."
+    seconds: PositiveFloat = 15  # for each of its answers
+    button_seconds: PositiveFloat = 600  # for a person to reset the board
+
+
 class Command(Flasher):
     tool: Literal["command"]
     command: tuple[str, ...] = Field(min_length=1)
@@ -151,7 +158,7 @@ class BoardManifest(Section):
     memory: Memory | None = None
     audit: Audit = Audit()
     renode: Renode | None = None
-    flasher: Annotated[OpenOcd | TeensyLoader | Command, Field(discriminator="tool")]
+    flasher: Annotated[OpenOcd | TeensyLoader | UBoot | Command, Field(discriminator="tool")]
 
     @model_validator(mode="after")
     def _has_one_memory_map(self) -> "BoardManifest":
@@ -193,6 +200,14 @@ class Board:
         known = [bank.name for bank in self.banks] or [DEFAULT_BANK]
         check_names(f"bank of RAM on {self.name}", [name], known)
         return replace(self, ram=name)
+
+    def through_u_boot(self) -> "Board":
+        """The same board, loaded by U-Boot whatever its manifest says."""
+        if self.manifest.build.platform not in ("cortex-a", "aarch64"):
+            raise UsageError(f"--u-boot is for bare-metal Cortex-A boards, and {self.name} is none")
+        if isinstance(self.manifest.flasher, UBoot):
+            return self
+        return replace(self, manifest=self.manifest.model_copy(update={"flasher": UBoot()}))
 
     @property
     def chip(self) -> str | None:

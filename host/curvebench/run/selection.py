@@ -35,6 +35,7 @@ class Selection:
     built_in: bool = True
     board_dirs: Sequence[Path] = ()
     ram: str | None = None
+    u_boot: bool = False
 
     def wants(self, operation: Operation) -> bool:
         patterns = self.only or ["*"]
@@ -47,6 +48,7 @@ class Selection:
 
     def chosen_boards(self) -> list[Board]:
         boards = choose_boards(self.boards, self.board_dirs)
+        boards = [board.through_u_boot() for board in boards] if self.u_boot else boards
         return boards if self.ram is None else [board.with_ram(self.ram) for board in boards]
 
     def one_board(self, otherwise: str = "name exactly one --board") -> Board:
@@ -75,6 +77,8 @@ class Selection:
 
     def in_renode(self) -> "Selection":
         """Refuses a board that only runs as hardware."""
+        if self.u_boot:
+            raise UsageError("--u-boot goes with --port")
         for board in self.chosen_boards():
             if not board.manifest.renode:
                 raise board.no_platform()

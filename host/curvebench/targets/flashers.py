@@ -12,7 +12,8 @@ from curvebench import console
 from curvebench.build.audit import audit
 from curvebench.build.elf import Elf
 from curvebench.errors import ToolError, UsageError
-from curvebench.manifests.boards import Board, Command, OpenOcd, TeensyLoader
+from curvebench.manifests.boards import Board, Command, OpenOcd, TeensyLoader, UBoot
+from curvebench.targets import uboot
 from curvebench.targets.ports import probe_serial
 from curvebench.toolchain.process import excerpt, run
 
@@ -115,7 +116,9 @@ def _teensy(board: Board, flasher: TeensyLoader, elf: Elf, scratch: Path) -> Non
 def uses_port(board: Board) -> bool:
     """Whether the flasher opens the serial port itself."""
     flasher = board.manifest.flasher
-    return isinstance(flasher, Command) and "{port}" in " ".join(flasher.command)
+    if isinstance(flasher, Command):
+        return "{port}" in " ".join(flasher.command)
+    return isinstance(flasher, UBoot)
 
 
 def flash(board: Board, elf: Elf, port: str | None = None) -> None:
@@ -131,6 +134,8 @@ def flash(board: Board, elf: Elf, port: str | None = None) -> None:
                 _teensy(board, flasher, elf, Path(scratch))
             elif isinstance(flasher, OpenOcd):
                 _openocd(board, flasher, elf, port, Path(scratch))
+            elif isinstance(flasher, UBoot):
+                uboot.load(flasher, elf, str(port))
             else:
                 _own_command(board, flasher, elf, port, Path(scratch))
         except ToolError as error:

@@ -45,6 +45,7 @@ class Access:
     model: bool = True
     trace: bool = False
     timeout: float | None = None
+    timed: bool = True  # otherwise only answers are used, so any chip will do, and no counter
 
     def __post_init__(self) -> None:
         if not self.flash and not self.port:
@@ -174,6 +175,8 @@ class Target:
         count = reply.number("count")
         if self.emulator:
             return self._witnessed(answer, count, self.emulator)
+        if not self._access.timed:
+            return Outcome(answer, count)
         # The firmware sees a wrap on Cortex-A, but a Cortex-M keeps no trace of one.
         waited = (time.monotonic() - began) * self.hello.number("clock_hz")
         blind = self.source == "hardware" and "cortex-m" in self.image.board.manifest.features
@@ -256,7 +259,7 @@ class Target:
         self.image = matching
         if self.image.clock_mhz not in (None, self.clock_mhz):
             raise ToolError(f"the core runs at {self.clock_mhz} MHz, not {self.image.clock_mhz}")
-        if hello.text("counter") != "moves":
+        if self._access.timed and hello.text("counter") != "moves":
             raise ToolError(f"the cycle counter does not run on this {self.source} target")
         if self.emulator:
             self.emulator.check()

@@ -9,6 +9,7 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import Protocol
 
 import serial
 
@@ -20,7 +21,7 @@ MAX_LINE_BYTES = 10240
 MAX_REQUEST_BYTES = MAX_LINE_BYTES - 20  # less a sequence number and a checksum
 HELLO_SECONDS = 8.0
 ATTEMPTS = 3
-_POLL_SECONDS = 0.05
+POLL_SECONDS = 0.05
 _QUIET_SECONDS = 0.05
 _GARBLED_REQUEST = ("bad-checksum", "bad-character", "bad-sequence-number", "line-too-long")
 _BOOT = re.compile(rb"boot protocol=.* reset=(\w+)")
@@ -76,6 +77,31 @@ class Reply:
             raise ToolError("the firmware's output is not hex") from None
 
 
+class Channel(Protocol):
+    """What is used of a serial port. A read waits for no longer than POLL_SECONDS."""
+
+    @property
+    def in_waiting(self) -> int: ...
+    def read(self, size: int, /) -> bytes: ...
+    def write(self, data: bytes, /) -> int | None: ...
+    def close(self) -> None: ...
+
+
+def open_port(port: str, write_seconds: float = HELLO_SECONDS) -> Channel:
+    # pyserial's RFC 2217 client refuses a limit on writes; its socket has one of its own.
+    limit = None if port.lower().startswith("rfc2217://") else write_seconds
+    try:
+        return serial.serial_for_url(
+            port, BAUD, timeout=POLL_SECONDS, write_timeout=limit, exclusive=True
+        )
+    except (OSError, ValueError) as error:
+        reason = os.strerror(number) if (number := getattr(error, "errno", 0)) else error
+        raise ToolError(
+            f"cannot open {port}: {reason}. Check the name, that no other program has it "
+            "open, and that you are in the group that owns it (often `dialout`)."
+        ) from None
+
+
 class Link:
     """One request at a time. Every wait is measured on `clock`, which may raise to end it."""
 
@@ -84,6 +110,7 @@ class Link:
         port: str,
         clock: Callable[[], float] = time.monotonic,
         write_seconds: float = HELLO_SECONDS,
+        channel: Channel | None = None,  # if not the port of that name
     ) -> None:
         self.port = port
         self._clock = clock
@@ -92,25 +119,15 @@ class Link:
         self._ignored = b""
         # A reply left over from an earlier run must not pass for one of ours.
         self._sequence = 100_000 + secrets.randbelow(400_000)
-        # pyserial's RFC 2217 client refuses a limit on writes; its socket has one of its own.
-        limit = None if port.lower().startswith("rfc2217://") else write_seconds
-        try:
-            self._serial = serial.serial_for_url(
-                port, BAUD, timeout=_POLL_SECONDS, write_timeout=limit, exclusive=True
-            )
-        except (OSError, ValueError) as error:
-            reason = os.strerror(number) if (number := getattr(error, "errno", 0)) else error
-            raise ToolError(
-                f"cannot open {port}: {reason}. Check the name, that no other program has it "
-                "open, and that you are in the group that owns it (often `dialout`)."
-            ) from None
+        self._serial = channel or open_port(port, write_seconds)
 
     def close(self) -> None:
         self._serial.close()
 
-    def hello(self) -> Reply:
+    def hello(self, seconds: float | None = None) -> Reply:
         """Finds the start of a line on both sides, through stale bytes and boot notices."""
-        deadline = self._clock() + HELLO_SECONDS
+        seconds = seconds or HELLO_SECONDS
+        deadline = self._clock() + seconds
         self._ignored = b""
         patience = 0.25
         while (left := deadline - self._clock()) > 0:
@@ -122,7 +139,7 @@ class Link:
                     return reply
             except (NoReplyError, RestartedError):
                 patience = min(2 * patience, 4)
-        raise NoReplyError(self._diagnose(HELLO_SECONDS))
+        raise NoReplyError(self._diagnose(seconds))
 
     def request(self, text: str, seconds: float) -> Reply:
         """Tries again whatever is lost or corrupted, for as long as the board has not reset.

@@ -19,8 +19,11 @@ class Package:
     purpose: str
     library: str | None = None  # a file that `program`, a compiler, must be able to find
     tex: str | None = None  # a file that `program`, TeX's search tool, must be able to find
+    file: str | None = None  # a file of its own, where it has no program
 
     def location(self) -> str | None:
+        if self.file:
+            return self.file if Path(self.file).is_file() else None
         path = shutil.which(self.program)
         if path and self.library:
             found = Path(run([path, f"-print-file-name={self.library}"]).strip())
@@ -38,7 +41,7 @@ BUILDING = (
     Package("m4", "m4", "expands GMP's assembly, for `validate`"),
 )
 AARCH64 = (
-    Package("gcc-aarch64-linux-gnu", "aarch64-linux-gnu-gcc", "the cross compiler for imx8m"),
+    Package("gcc-aarch64-linux-gnu", "aarch64-linux-gnu-gcc", "the 64-bit cross compiler"),
     Package(
         "picolibc-aarch64-linux-gnu",
         "aarch64-linux-gnu-gcc",
@@ -47,11 +50,14 @@ AARCH64 = (
     ),
 )
 FLASHING = (
-    Package("openocd", "openocd", "loads every board but the Teensy"),
+    Package("openocd", "openocd", "loads boards through a probe"),
     Package("teensy-loader-cli", "teensy_loader_cli", "loads the Teensy"),
 )
 GIT = Package("git", "git", "fetches libopencm3 where there is no cargo")
 QEMU = Package("qemu-system-arm", "qemu-system-arm", "checks the alignment of NEON accesses")
+U_BOOT = Package(
+    "u-boot-qemu", "", "receives images under QEMU", file="/usr/lib/u-boot/qemu_arm64/u-boot.bin"
+)
 TESTING = (
     Package("gcc", "gcc", "compiles the portable C for the tests"),
     Package("libc6-dev", "gcc", "the host's C library", "crt1.o"),
@@ -59,6 +65,7 @@ TESTING = (
     Package("ccache", "ccache", "spares the tests from compiling one file many times"),
     GIT,
     QEMU,
+    U_BOOT,
     Package("texlive-latex-recommended", "kpsewhich", "typesets the tables", tex="booktabs.sty"),
     Package("poppler-utils", "pdftotext", "reads them back"),
 )
@@ -74,7 +81,8 @@ def install(packages: Sequence[Package]) -> None:
     elevate = [] if os.geteuid() == 0 else ["sudo"]
     if not all(map(shutil.which, [*elevate, "apt-get"])):
         wanted = "".join(
-            f"\n    {p.name}: {p.library or p.tex or p.program}, {p.purpose}" for p in missing
+            f"\n    {p.name}: {p.library or p.tex or p.file or p.program}, {p.purpose}"
+            for p in missing
         )
         raise ToolError(f"install these (the names are Debian's), then try again:{wanted}")
     console.note(f"Installing with apt: {' '.join(names)}")

@@ -1,0 +1,131 @@
+"""The loader against Debian's U-Boot, on QEMU's `virt` machine as a board of one's own."""
+
+import os
+import pty
+import re
+import shutil
+import subprocess
+import sys
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import pytest
+
+from curvebench.targets import uboot
+from curvebench.toolchain.system import U_BOOT
+from support import ROOT, curvebench, planted, read_rows
+from support.qemu import qemu_port
+
+MACHINES = {
+    "aarch64": ("rpi3", "qemu_arm64", "virt,virtualization=on", "cortex-a53"),
+    "arm": ("zynq7000", "qemu_arm", "virt", "cortex-a15"),
+}
+SPIN = [*planted("misbehaving"), "--only", "spin", "-n", 1]
+
+
+def virt_board(parent, architecture):
+    """With the manifest of one of our boards, and so with its flasher."""
+    directory = shutil.copytree(Path(__file__).with_name("qemu-virt"), parent / "virt")
+    original = ROOT / "boards" / MACHINES[architecture][0]
+    text = re.sub(r'(?s)chip = ".*?\n|\[renode\].*?\n\n', "", (original / "board.toml").read_text())
+    (directory / "board.toml").write_text(text)
+    (directory / "openocd.cfg").touch()
+    return ["--board-dir", directory]
+
+
+@contextmanager
+def booting(architecture, shift=0):
+    """An instruction takes 2^shift ticks of the counter, and as many nanoseconds."""
+    assert U_BOOT.location(), f"install {U_BOOT.name}"
+    _, build, machine, core = MACHINES[architecture]
+    options = ["-machine", machine, "-cpu", core, "-icount", f"shift={shift}"]
+    with qemu_port(architecture, *options, "-bios", U_BOOT.file.replace("qemu_arm64", build)) as p:
+        yield p
+
+
+def spin(board, port, out, *more):
+    done = curvebench("bench", *board, *SPIN, "--port", port, "--out", out, *more).succeeded()
+    (row,) = read_rows(out)
+    assert (row["source"], row["median"]) == ("emulator", 2002)
+    return done
+
+
+def test_an_image_is_loaded_then_kept_and_then_replaced(tmp_path):
+    board, out = virt_board(tmp_path, "aarch64"), tmp_path / "run.json"
+    with booting("aarch64") as port:
+        assert re.search(r"Loading \[(\d+)/\1 KiB\]\n", spin(board, port, out).err)
+        again = spin(board, port, out)
+        assert "already runs this image" in again.err
+        assert "Loading" not in again.err
+        other = curvebench("flash", *board, *planted("probe"), "--port", port).succeeded()
+        assert "Loading" in other.err
+        assert "Reset the board" not in other.err
+        curvebench("bench", *board, *SPIN, "--port", port, "--no-flash").failed(3, "wrong image")
+
+
+def test_a_jtag_board_in_32_bits_and_a_damaged_packet(tmp_path, monkeypatch):
+    """The third part of the image has a bit flipped on its first journey."""
+    open_port, sent = uboot.open_port, []
+
+    def noisy(name):
+        channel = open_port(name)
+        write = channel.write
+
+        def damage(data):
+            third = data.startswith(b"\x02\x03")
+            sent.extend([data] * third)
+            return write(data[:-1] + bytes([data[-1] ^ 1]) if third and len(sent) == 1 else data)
+
+        channel.write = damage
+        return channel
+
+    monkeypatch.setattr(uboot, "open_port", noisy)
+    options = [*virt_board(tmp_path, "arm"), "--impl", "portable", "--only", "sha256.hash"]
+    with booting("arm", shift=6) as port:
+        done = curvebench("kat", *options, "--port", port, "--u-boot").succeeded()
+    assert done.line("sha256.hash")[-1] == "0"
+    assert len(sent) == 2
+
+
+@pytest.mark.full
+def test_a_terminal_gets_a_bar_within_the_bar_of_the_run(tmp_path):
+    master, slave = pty.openpty()
+    command = [sys.executable, "-m", "curvebench", "bench", *virt_board(tmp_path, "aarch64"), *SPIN]
+    environment, shown = os.environ | {"TERM": "xterm"}, b""
+    with (
+        booting("aarch64") as port,
+        subprocess.Popen(
+            map(str, [*command, "--port", port]), stderr=slave, env=environment
+        ) as run,
+    ):
+        os.close(slave)
+        with suppress(OSError):
+            while chunk := os.read(master, 4096):
+                shown += chunk
+    os.close(master)
+    assert run.returncode == 0
+    assert re.search(rb"Timing.*\n.*Loading, KiB", shown)
+
+
+def test_without_u_boot_a_person_is_asked_and_nothing_is_typed(tmp_path):
+    board = virt_board(tmp_path, "aarch64")
+    with (board[1] / "board.toml").open("a") as manifest:
+        manifest.write("button_seconds = 0.5\n")
+    master, slave = pty.openpty()
+    done = curvebench("flash", *board, *planted("probe"), "--port", os.ttyname(slave))
+    done.failed(3, "Reset the board", "no U-Boot answered", "enable_uart=1")
+    assert b"loady" not in os.read(master, 4096)
+    os.close(master)
+    os.close(slave)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("flash --board rpi3 --impl portable --only x25519.shared", "name that with --port"),
+        ("bench --board zynq7000 --u-boot", "--u-boot goes with --port"),
+        ("bench --board teensy32 --u-boot --port x", "is for bare-metal Cortex-A boards"),
+    ],
+)
+def test_a_mistake(arguments, message):
+    curvebench(*arguments.split()).failed(2, message)
