@@ -1,7 +1,7 @@
 /* One measured call: counter ticks, and whether the calling convention held. */
 #include <stddef.h>
 
-#include "hal.h"
+#include "timed_call.h"
 
 #define EMPTY_CALL_SAMPLES 8u
 
@@ -11,15 +11,7 @@
 #define SAVED_REGISTERS 8u
 #endif
 
-/* call.S reads and writes these fields. */
-struct timed_call {
-    void (*entry)(void);
-    uintptr_t arguments[CALL_ARGUMENT_WORDS];
-    uintptr_t harness_sp, final_sp;
-    uintptr_t saved[CALL_SAVED_WORDS];
-    uintptr_t start, stop;
-    int32_t status;
-} platform_timed_call;
+struct timed_call platform_timed_call;
 
 #define AT(field, offset) _Static_assert(offsetof(struct timed_call, field) == (offset), #field)
 AT(entry, CALL_ENTRY);
@@ -30,10 +22,6 @@ AT(stop, CALL_STOP);
 AT(harness_sp, CALL_HARNESS_SP);
 AT(final_sp, CALL_FINAL_SP);
 AT(saved, CALL_SAVED);
-
-void platform_call(void);
-void platform_empty(void);
-void platform_spin(void);
 
 static const char saved_names[CALL_SAVED_WORDS][4] = {
 #ifdef __aarch64__
@@ -110,7 +98,7 @@ void platform_measure(struct measurement *result, void (*entry)(void),
     result->stack_overflow = platform_stack_overflowed();
 }
 
-bool platform_counter_moves(void)
+__attribute__((weak)) bool platform_counter_moves(void)
 {
     const uintptr_t turns[CALL_ARGUMENT_WORDS] = {1000};
     struct measurement loop;

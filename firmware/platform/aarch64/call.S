@@ -4,18 +4,12 @@
  * The AArch64 form of ../call.S: runs the call that `platform_timed_call` describes between two
  * readings of the counter, and trusts no register afterwards.
  */
+#include <counter.inc>
 #include "hal.h"
 
 .macro address_of register, symbol
     adrp \register, \symbol
     add \register, \register, #:lo12:\symbol
-.endm
-
-/* The barriers keep the reading in its place among the instructions around it. */
-.macro read_counter register
-    isb
-    mrs \register, pmccntr_el0
-    isb
 .endm
 
 /* Loads or stores the callee-saved registers, in the order of `saved`. */

@@ -16,7 +16,10 @@ from curvebench.results.format import Row, Run, read_run
 Pair = tuple[Row, Row]
 Change = tuple[int | None, int | None]  # the old figure and the new, where they are known
 
-_CONDITIONS = ("wait_states", "memory_control", "compiler", "flags", "emulator", "model", "ram")
+_CONDITIONS = (
+    *("wait_states", "memory_control", "ram", "core", "kernel"),
+    *("compiler", "flags", "emulator", "model"),
+)
 _FIGURES = {"median": "Old", "stack_bytes": "Old stack", "flash_bytes": "Old flash"}
 
 

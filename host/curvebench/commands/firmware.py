@@ -8,6 +8,7 @@ import click
 
 from curvebench import console
 from curvebench.build.elf import Elf
+from curvebench.build.executable import executable
 from curvebench.build.images import Image
 from curvebench.build.library import build_library
 from curvebench.commands import options
@@ -61,9 +62,11 @@ def build_command(selection: Selection, lib: bool) -> None:
     for index, image in enumerate(images):
         earlier = sum(other.board == image.board for other in images[:index])
         name = f"firmware-{earlier + 1}.elf" if earlier else "firmware.elf"
-        path = Path(shutil.copy(image.elf.path, build_dir() / image.board.label / name))
-        flashers.write_hex(image.board, path, path.with_suffix(".hex"))
-        path.with_suffix(".bin").write_bytes(image.elf.binary)
+        built = executable(image) if image.board.is_process else image.elf.path
+        path = Path(shutil.copy(built, build_dir() / image.board.label / name))
+        if not image.board.is_process:
+            flashers.write_hex(image.board, path, path.with_suffix(".hex"))
+            path.with_suffix(".bin").write_bytes(image.elf.binary)
         console.say(f"{path}: image {image.identity:08x}, {image.elf.flash_bytes:,} bytes of flash")
 
 

@@ -158,6 +158,7 @@ _port = (
     click.option(
         "--port", metavar="DEVICE_OR_URL", help="A serial port instead of Renode, or 'auto'."
     ),
+    click.option("--via", metavar="COMMAND", help="How to reach a Linux target, such as 'ssh pi'."),
     click.option("--flash/--no-flash", default=True, help="With --port, load the image first."),
 )
 timed_access = gathered_as("access", Access, *_port, model, timeout)

@@ -158,7 +158,9 @@ class BoardManifest(Section):
     memory: Memory | None = None
     audit: Audit = Audit()
     renode: Renode | None = None
-    flasher: Annotated[OpenOcd | TeensyLoader | UBoot | Command, Field(discriminator="tool")]
+    flasher: (
+        Annotated[OpenOcd | TeensyLoader | UBoot | Command, Field(discriminator="tool")] | None
+    ) = None
 
     @model_validator(mode="after")
     def _has_one_memory_map(self) -> "BoardManifest":
@@ -186,6 +188,11 @@ class Board:
     def default_clock(self) -> int | None:
         """None where the boot loader decides."""
         return next(iter(self.manifest.clocks_mhz), None)
+
+    @property
+    def is_process(self) -> bool:
+        """Whether the harness runs under Linux, and not on bare metal."""
+        return self.manifest.build.platform == "linux"
 
     @property
     def banks(self) -> tuple[Bank, ...]:
@@ -231,6 +238,11 @@ class Board:
         return self.path(rules) if rules else None
 
     def no_platform(self) -> UsageError:
+        if self.is_process:
+            return UsageError(
+                f"{self.name} runs as a process on an ARM machine. Tell `bench` or `kat` how to "
+                "reach that, as in --via 'ssh pi'; for this machine, --via env."
+            )
         return UsageError(
             f"{self.name} cannot be emulated: {self.directory / MANIFEST} has no [renode] "
             "table. `bench` and `kat` can run on the board itself, with --port."
@@ -238,7 +250,8 @@ class Board:
 
     def describe_clocks(self) -> str:
         clocks = ", ".join(map(str, self.manifest.clocks_mhz))
-        return f"{clocks} MHz" if clocks else "as the boot loader left it"
+        unset = "as the kernel sets it" if self.is_process else "as the boot loader left it"
+        return f"{clocks} MHz" if clocks else unset
 
     def path(self, relative: Path) -> Path:
         """What is not found beside the board is looked for as if the board stood in `boards/`, so

@@ -45,7 +45,7 @@ def heading(group: Group, *more: str) -> str:
     conditions = group.conditions
     counted = conditions.source == "emulator"
     what = "counted\ninstructions" if counted else kind(group).lower().replace(" ", "\n", 1)
-    more = (conditions.ram or "", *more)
+    more = (conditions.core if conditions.kernel else conditions.ram or "", *more)
     return "\n".join([conditions.board, f"{conditions.clock_mhz} MHz", *filter(None, more), what])
 
 
@@ -62,7 +62,9 @@ def caption(group: Group) -> str:
     waits = "" if states is None else f", flash wait states: {states}"
     error = f" (model error{_margin(group)})" if _margin(group) else ""
     bank = f", stack in {group.conditions.ram}" if group.conditions.ram else ""
-    return f"{group.place}{waits}{bank}: {_ORIGINS[group.conditions.source]}{error}"
+    kernel = group.conditions.kernel
+    host = f", {group.conditions.core} under Linux {kernel}" if kernel else ""
+    return f"{group.place}{waits}{bank}{host}: {_ORIGINS[group.conditions.source]}{error}"
 
 
 def constant_time(row: Row) -> str:

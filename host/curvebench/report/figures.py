@@ -43,6 +43,7 @@ class Conditions:
     emulator: str | None
     model: str | None
     ram: str | None = None
+    kernel: str | None = None
 
 
 @dataclass(frozen=True)
@@ -207,6 +208,7 @@ def _conditions(run: Run, row: Row, image: ImageRecord | None) -> Conditions:
         known.emulator,
         known.model,
         ram=known.ram,
+        kernel=known.kernel,
     )
 
 

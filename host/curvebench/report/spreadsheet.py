@@ -36,7 +36,7 @@ def _facts(group: Group, figure: Figure) -> dict[str, object]:
         "n": len(row.samples),
         "samples": " ".join(map(str, row.samples)),
     }
-    for name in ("core", "wait_states", "compiler", "emulator", "model", "seed", "ram"):
+    for name in ("core", "wait_states", "compiler", "emulator", "model", "seed", "ram", "kernel"):
         facts[name] = getattr(conditions, name)
     for name in ("built_in", "licence", "citation", "repository", "commit", "requires", "flags"):
         value = getattr(build, name, None)

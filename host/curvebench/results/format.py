@@ -69,6 +69,7 @@ class ImageRecord(Record):
     wait_states: int = 0
     memory_control: Hex = ""
     ram: str | None = None
+    kernel: str | None = None
     chip_id: Hex = ""
     compiler: str = ""
     flags: list[str] = []

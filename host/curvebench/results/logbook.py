@@ -91,11 +91,12 @@ def _describe_image(target: Target, library: Sequence[Implementation]) -> ImageR
     return ImageRecord(
         board=image.board.name,
         clock_mhz=target.clock_mhz,
-        core=manifest.core,
+        core=target.setting.get("core", manifest.core),
         features=sorted(manifest.features),
         wait_states=wait_states,
         memory_control=target.hello.text("memory"),
         ram=target.setting.get("ram"),
+        kernel=target.setting.get("kernel"),
         chip_id=target.hello.text("chip"),
         compiler=compiler_version(image.board),
         flags=list(map(without_paths, manifest.build.flags)),

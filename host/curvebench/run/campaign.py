@@ -52,15 +52,20 @@ class Campaign:
 
     def run(self, selection: Selection) -> None:
         """Builds the selection, and visits its relevant operations."""
-        if self.access.port:
-            board = selection.one_board("--port needs exactly one --board, to know what is on it")
+        if not self.access.in_renode:
+            way = "--via" if self.access.via else "--port"
+            board = selection.one_board(f"{way} needs exactly one --board, to know what is on it")
+            if board.is_process and self.access.port:
+                raise board.no_platform()
+            if self.access.via and not board.is_process:
+                raise UsageError(f"--via is for the Linux targets; {board.name} takes --port")
             if self.access.port == ports.AUTO:
                 access = replace(self.access, port=ports.resolve(ports.AUTO, board))
                 replace(self, access=access).run(selection)
                 return
         if not self.access.flash and len(selection.setups()) > 1:
             raise UsageError("an image has one clock, so --no-flash allows one --clock")
-        selection = selection if self.access.port else selection.in_renode()
+        selection = selection.in_renode() if self.access.in_renode else selection
         legs = selection.plan(self.omissions)
         images = [leg.image for leg in legs]
         self._name_the_rest(selection, images)
@@ -92,7 +97,7 @@ class Campaign:
 
         with console.progress(self.title, sum(len(jobs) for _, jobs in agenda)) as begin:
             numbers = range(len(agenda))
-            if self.access.port or min(self.workers, len(agenda)) <= 1:
+            if not self.access.in_renode or min(self.workers, len(agenda)) <= 1:
                 for number in numbers:
                     work(number)
                 return

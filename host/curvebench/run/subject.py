@@ -36,7 +36,8 @@ class Subject:
 
     @property
     def place(self) -> str:
-        return f"{self.target.image.board.name} at {self.target.clock_mhz} MHz"
+        name, clock = self.target.image.board.name, self.target.clock_mhz
+        return f"{name} at {clock} MHz" if clock else name
 
     def call(self, inputs: Inputs, warm_up: Inputs | None = None) -> Outcome:
         return self.target.sample(self.unit.implementation, self.operation, inputs, warm_up or ())

@@ -123,7 +123,13 @@ def uses_port(board: Board) -> bool:
 
 def flash(board: Board, elf: Elf, port: str | None = None) -> None:
     audit(board, elf)
-    flasher = board.manifest.flasher
+    if board.is_process:
+        raise board.no_platform()
+    if not (flasher := board.manifest.flasher):
+        raise UsageError(
+            f"{board.name} has no [flasher] table. Load what `curvebench build` makes by hand, "
+            "and then give --no-flash."
+        )
     if uses_port(board) and not port:
         raise UsageError(f"{board.name} is loaded through its serial port; name that with --port")
     tool = flasher.command[0] if isinstance(flasher, Command) else flasher.tool

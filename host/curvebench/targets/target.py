@@ -16,6 +16,7 @@ from curvebench.operation import Answer, Inputs, Operation
 from curvebench.results.format import Source
 from curvebench.targets import complaints
 from curvebench.targets.flashers import flash, uses_port
+from curvebench.targets.linux import LinuxProcess, split_via
 from curvebench.targets.renode import FROZEN_SECONDS, Renode, RunawayError
 from curvebench.targets.wire import (
     MAX_REQUEST_BYTES,
@@ -45,11 +46,18 @@ class Access:
     model: bool = True
     trace: bool = False
     timeout: float | None = None
+    via: str | None = None  # a command that reaches a Linux machine
     timed: bool = True  # otherwise only answers are used, so any chip will do, and no counter
 
     def __post_init__(self) -> None:
         if not self.flash and not self.port:
             raise UsageError("--no-flash goes with --port")
+        if self.via is not None and split_via(self.via) and self.port:
+            raise UsageError("--via and --port are two ways to reach a target; give one")
+
+    @property
+    def in_renode(self) -> bool:
+        return not (self.port or self.via)
 
 
 @dataclass(frozen=True)
@@ -71,6 +79,7 @@ class Target:
         self.emulator: Renode | None = None
         self._access = access
         self._link: Link | None = None
+        self._process: LinuxProcess | None = None
         self._begun = False
         self.cancelled = threading.Event()  # lets another thread end a wait for an emulator
 
@@ -99,7 +108,7 @@ class Target:
     def setting(self) -> dict[str, str]:
         """What a count depends on that neither the board's name nor its clock tells."""
         bank = self.image.board.bank
-        return {"ram": bank.name} if bank else {}
+        return self._process.setting if self._process else {"ram": bank.name} if bank else {}
 
     def open(self) -> None:
         """Starts the image afresh, where that is allowed, and greets it."""
@@ -107,6 +116,11 @@ class Target:
         if self.emulator:
             self.emulator.start()
             self._link = Link(self.emulator.port, self._emulated_seconds, FROZEN_SECONDS)
+        elif self._access.via:
+            self._process = LinuxProcess(self.image, self._access.via)
+            self._link = Link(f"`{self._access.via}`", channel=self._process)
+            if self._access.timed:
+                self._process.require_counter()
         else:
             assert self._access.port
             self._link = Link(self._access.port)  # before flashing: a wrong name costs nothing
@@ -275,7 +289,7 @@ class Target:
 def connect(candidates: Iterable[Image], access: Access) -> Iterator[Target]:
     with ExitStack() as cleanup:
         target = Target(candidates, access)
-        if not access.port:
+        if access.in_renode:
             target.emulator = Renode(target.image, model=access.model, trace=access.trace)
             cleanup.callback(target.emulator.kill)
         cleanup.callback(target.close)

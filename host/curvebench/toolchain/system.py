@@ -66,6 +66,7 @@ TESTING = (
     GIT,
     QEMU,
     U_BOOT,
+    Package("qemu-user", "qemu-aarch64", "runs the Linux targets"),
     Package("texlive-latex-recommended", "kpsewhich", "typesets the tables", tex="booktabs.sty"),
     Package("poppler-utils", "pdftotext", "reads them back"),
 )
