@@ -87,10 +87,9 @@ def test_a_bank_that_the_board_lacks():
     curvebench("list", "--board", "stm32f401", "--ram", "sram1").succeeded()
 
 
-def test_which_banks_are_slow_is_part_of_the_model_s_identity():
-    names = ("stm32f401", "nucleo-f411re", "stm32f407")
-    plain, alike, banked = (model_version(find_board(name)) for name in names)
-    assert plain == alike != banked
+def test_a_slow_bank_has_a_model_of_its_own_and_so_borrows_no_error():
+    plain, board = model_version(find_board("stm32f401")), find_board("stm32f407")
+    assert [bank for bank in BANKS if model_version(board.with_ram(bank)) != plain] == ["sram2"]
 
 
 @pytest.mark.parametrize(

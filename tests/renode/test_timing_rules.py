@@ -11,80 +11,16 @@ from curvebench.errors import CheckError
 from curvebench.manifests.boards import find_board
 from curvebench.run.subject import Sampling
 from curvebench.targets.models import read_rules
+from curvebench.validation.snippets import read_snippets
 from support import assembly, own_operation, plant, session
 
 RULES = read_rules(find_board("stm32f401"))
 FLASH_ACR = 0x40023C00
 PREFETCH, CODE_CACHE, DATA_CACHE = 0x100, 0x200, 0x400
 
-# Instructions; the cycles that they take; and the part of those that the named rules charge.
-# They start on a word boundary, r0 and r1 point to RAM, and a return follows.
-SNIPPETS = [
-    ("adds r2, r3; muls r2, r3; umaal r2, r3, r2, r3; umlal r2, r3, r2, r3", 4, {"execute": 4}),
-    ("uadd8 r2, r2, r3; sel r2, r2, r3; smlad r2, r2, r3, r2; clz r2, r2", 4, {"execute": 4}),
-    ("cmp r0, r0; bne 1f; nop; 1:", 3, {"branch": 0}),
-    ("ldr r2, [r1]", 2, {"load": 1, "load-start": 1}),
-    ("ldr r2, [r1]; ldrh r3, [r1]; ldrb r12, [r0]", 4, {"load": 3, "load-start": 1}),
-    ("ldr r2, [r1]; nop; ldr r3, [r1]", 5, {"load-start": 2}),
-    ("ldr r2, [r1], #4; ldr r3, [r1]", 4, {"load-start": 2, "address-wait": 0}),
-    ("str r1, [r0]; nop; ldr r2, [r0]; ldr r2, [r2]", 6, {"load-start": 2}),
-    ("ldr r2, =0x12345678; ldr r3, [r1]", 3, {"load-start": 1}),
-    ("str r2, [r0]; str r3, [r0]", 2, {"store": 2}),
-    ("ldr r2, [r1]; str r2, [r0]", 2, {"store": 0}),
-    ("movs r3, #0; nop; str r2, [r0, r3]", 4, {"store-indexed": 1}),
-    ("str r2, [r0]; ldr r2, [r1]", 4, {"store-drain": 1}),
-    ("str r2, [r0]; ldm r1, {r1, r2}", 5, {"store-drain": 1}),
-    ("push {r4-r7}; pop {r4-r7}", 10, {"multiple-start": 2, "multiple-word": 8}),
-    ("ldrd r2, r3, [r1]; ldr r2, [r1]", 5, {"multiple-word": 2, "load-start": 1}),
-    ("vpush {d0-d1}; vpop {s0-s3}", 10, {"multiple-start": 2, "multiple-word": 8}),
-    ("mov r2, r1; ldr r3, [r2]", 4, {"address-wait": 1}),
-    ("mov r2, r1; nop; ldr r3, [r2]", 4, {"address-wait": 0}),
-    ("sub sp, #8; str r2, [sp]; add sp, #8", 4, {"address-wait": 1}),
-    ("mov r2, r1; str r2, [r0]", 2, {"address-wait": 0}),
-    ("ldr r2, [r1, #2]", 3, {"misaligned-data": 1}),
-    ("ldrh r2, [r1, #1]", 3, {"misaligned-data": 1}),
-    ("ldr r2, [r1, #1]", 4, {"misaligned-data": 2}),
-    ("b 1f; nop; 1:", 2, {"branch": 1}),
-    ("b 1f; 1:", 2, {"branch": 1}),
-    ("movs r2, #3; 1: subs r2, #1; bne 1b", 9, {"branch": 2}),
-    ("mov lr, lr", 2, {"return-wait": 1}),
-    ("mov r3, lr; bl 1f; mov lr, r3; b 2f; 1: push {lr}; pop {pc}; 2:", 13, {"load-pc": 3}),
-    ("b 1f; nop; nop; 1: nop.w", 4, {"misaligned-target": 1}),
-    ("b 1f; nop; 1: nop.w", 3, {"misaligned-target": 0}),
-    ("ldr r2, [r1]; nop.w; nop.w; nop.w", 6, {"misaligned-run": 1}),
-    ("ldr r2, [r1]; nop.w; nop.w", 4, {"misaligned-run": 0}),
-    ("ldr.w r2, [r1]; nop.w; nop.w; nop.w", 5, {"misaligned-run": 0}),
-    ("vmov s0, r2; vmov r2, s0; vmov r2, r3, d0; vmov s0, s1, r2, r3", 6, {"vmov": 6}),
-    ("cmp.w r0, r0; it eq; moveq r2, r3", 3, {"it": 1}),
-    ("cmp r0, r0; it eq; moveq r2, r3", 2, {"it": 0}),
-    ("cmp r0, r0; ite ne; ldrne r2, [r1]; ldreq r2, [r1]", 4, {"load": 1}),
-    ("cbnz r0, 1f; nop; 1:", 3, {"branch-late": 2}),
-    ("cbz r0, 1f; nop; 1:", 2, {"branch-late": 0}),
-    ("adr r2, 1f; adds r2, #1; bx r2; .balign 4; 1:", 5, {"branch-late": 2}),
-    ("movs r2, #0; nop; tbb [pc, r2]; .byte 2, 2; nop", 7, {"table-branch": 5}),
-    ("vldr s0, [r1]; vldr s1, [r1]; vstr s0, [r0]", 3, {"fpu-memory": 2}),
-    ("vadd.f32 s0, s1, s2; vmul.f32 s0, s1, s2; vneg.f32 s0, s1; vmrs r2, fpscr", 4, {"fpu": 4}),
-    ("vmla.f32 s0, s1, s2; vfma.f32 s0, s1, s2", 6, {"fpu-accumulate": 6}),
-    ("vdiv.f32 s0, s1, s2; vsqrt.f32 s0, s1", 28, {"fpu-divide": 28}),
-    ("mrs r2, apsr; msr apsr_nzcvq, r2", 2, {"status-register": 2}),
-    ("movs r2, #1; movs r3, #9; udiv r2, r2, r3", 4, {"divide": 2, "divide-step": 0}),
-    ("movs r2, #9; movs r3, #9; udiv r2, r2, r3", 6, {"divide-step": 2}),
-    ("movs r3, #1; negs r2, r3; udiv r2, r2, r3", 14, {"divide-step": 10}),
-    ("movs r3, #1; negs r2, r3; sdiv r2, r2, r3", 6, {"divide-step": 2}),
-    ("movs r2, #255; movs r3, #1; udiv r12, r2, r3; udiv r2, r3, r2", 10, {"divide-step": 4}),
-    ("movs r2, #255; movs r3, #1; cmp r0, r0; it eq; udiveq r2, r2, r3", 9, {"divide": 2}),
-    ("movs r2, #255; movs r3, #1; cmp r0, r0; it ne; udivne r2, r2, r3", 4, {"divide": 0}),
-    (
-        "movs r2, #255; movs r3, #1; cmp r2, r3; itet ls; udivls r2, r2, r3; udivhi r2, r2, r3;"
-        "addls r2, #1",
-        11,
-        {"divide": 2, "divide-step": 4},
-    ),
-    ("yield; sev; wfe.w; pld [r1]; pli [r1, r0]", 5, {"hint": 5}),
-    ("dmb; dsb; clrex", 3, {"barrier": 3}),
-    ("isb", 3, {"instruction-barrier": 3}),
-]
-PLACE_RULES = {"flash-fetch", "flash-data", "ram-code", "bank-wake"}
+EXAMPLES = read_snippets(find_board("stm32f401")).snippets
+SNIPPETS = [(each.code, each.cycles, each.charges) for each in EXAMPLES if each.charges]
+PLACE_RULES = {rule for each in EXAMPLES for rule in each.rules}
 OTHERS = {
     "straight": ".rept 400; nop.w; .endr",
     "looped": "movs r2, #100; 1: .rept 16; nop.w; .endr; subs r2, #1; bne 1b",

@@ -67,18 +67,21 @@ boards = _many(
     f"A board, or 'all' that Renode can run; by default {', '.join(USUAL)}.",
     metavar="NAME",
 )
+board_dirs = _many("--board-dir", "board_dirs", "A board of your own.", type=PATH, metavar="DIR")
+clocks = _many(
+    "--clock", "clocks", "A core clock; the board's first by default.", type=int, metavar="MHZ"
+)
+ram = click.option(
+    "--ram", metavar="NAME", help="The bank for a call's stack and buffers; sram1 by default."
+)
 
 selection = gathered_as(
     "selection",
     Selection,
     boards,
-    _many("--board-dir", "board_dirs", "A board of your own.", type=PATH, metavar="DIR"),
-    _many(
-        "--clock", "clocks", "A core clock; the board's first by default.", type=int, metavar="MHZ"
-    ),
-    click.option(
-        "--ram", metavar="NAME", help="The bank for a call's stack and buffers; sram1 by default."
-    ),
+    board_dirs,
+    clocks,
+    ram,
     _many("--impl", "impls", "A built-in implementation; all by default.", metavar="NAME"),
     impl_dirs,
     peers,

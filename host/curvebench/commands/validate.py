@@ -7,8 +7,9 @@ import click
 
 from curvebench import console
 from curvebench.commands import options
+from curvebench.commands.validate_board import Attached, attached_options, check_board
 from curvebench.errors import CheckError, UsageError
-from curvebench.manifests.boards import find_board
+from curvebench.manifests.boards import choose_boards
 from curvebench.report import terminal
 from curvebench.report.table import words
 from curvebench.report.validation import comparisons_table, errors_table
@@ -29,8 +30,9 @@ def _outcome(stored: Comparison, fresh: Comparison, model: str) -> str:
 
 
 def _show(path: Path, stored: Sequence[Comparison], fresh: Sequence[Comparison]) -> None:
-    models = {board: model_version(find_board(board)) for board in {row.board for row in stored}}
-    outcomes = [_outcome(a, b, models[a.board]) for a, b in zip(stored, fresh, strict=True)]
+    places = {(row.board, row.ram): row for row in stored}
+    models = {place: model_version(row.run_on()) for place, row in places.items()}
+    outcomes = [_outcome(a, b, models[a.board, a.ram]) for a, b in zip(stored, fresh, strict=True)]
     core = path.parent.name
     terminal.show(
         [comparisons_table(core, fresh, words("Now", outcomes)), errors_table(core, fresh)]
@@ -41,13 +43,17 @@ def _show(path: Path, stored: Sequence[Comparison], fresh: Sequence[Comparison])
 @options.boards
 @options.workers
 @click.option("--write", is_flag=True, help="Store the figures that come out.")
-def validate_command(boards: list[str], workers: int, write: bool) -> None:
+@attached_options
+def validate_command(boards: list[str], workers: int, write: bool, attached: Attached) -> None:
     """Run the timing models' validation again, and exit 1 if a stored figure no longer holds.
 
     It fetches and runs each routine that the catalogue of peers has. The other rows are shown as
-    they are stored.
+    they are stored. With --port it checks the model against that board instead.
     """
-    chosen = [find_board(name).timing_rules for name in boards]
+    if attached:
+        check_board(boards, attached, workers, write)
+        return
+    chosen = [board.timing_rules for board in choose_boards(boards)]
     cores = {rules.parent for rules in chosen if rules}
     files = {
         path: read_comparisons(path)

@@ -111,7 +111,7 @@ def _legs(harness: Harness, rows: Sequence[Wanted], omissions: Omissions) -> Ite
 
 def plan(rows: Sequence[Wanted], omissions: Omissions) -> list[Leg]:
     """Builds the images. Rows share them where they can, as each costs a start or a flash."""
-    setups = _grouped(rows, lambda row: (row.board.name, row.clock_mhz))
+    setups = _grouped(rows, lambda row: (row.board.name, row.board.ram, row.clock_mhz))
     legs: list[Leg] = []
     with console.progress("Building", len(setups)) as begin:
         for setup in setups:

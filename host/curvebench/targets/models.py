@@ -69,7 +69,9 @@ def _sets_prices(path: Path) -> bool:
 def model_version(board: Board) -> str:
     """Changes when a price can, and not with comments, layout, sources or the names of files."""
     code = sorted(map(_code, filter(_sets_prices, model_files(board))))
-    slow = [(bank.origin, bank.size) for bank in board.banks if bank.slow]
+    slow = [
+        bank.origin for bank in board.banks if bank.slow and bank in (board.banks[0], board.bank)
+    ]
     identity = repr([rules_table(board, without=["evidence"]), *code, *slow])
     digest = hashlib.sha256(identity.encode()).hexdigest()[:12]
     return KNOWN_AS.get(digest, digest)

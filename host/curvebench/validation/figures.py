@@ -13,6 +13,7 @@ from pydantic import Field, PositiveInt, field_serializer, model_validator
 
 from curvebench.documents import Section
 from curvebench.files import write_atomically
+from curvebench.manifests.boards import Board, find_board
 from curvebench.paths import ROOT
 from curvebench.tabular import read_rows
 
@@ -37,6 +38,7 @@ class Comparison(Section):
     informed_rule: bool
     board: str
     clock_mhz: int | None = None
+    ram: str = ""  # the bank, if not the board's first
     modelled: Decimal = Field(gt=0)
     model: str
     # How the catalogue runs it: the count of `variant`, less that of `less`, divided by `per`.
@@ -56,6 +58,9 @@ class Comparison(Section):
     @field_serializer("informed_rule")
     def _spelt(self, informed: bool) -> str:
         return "yes" if informed else "no"
+
+    def run_on(self) -> Board:
+        return find_board(self.board).with_ram(self.ram) if self.ram else find_board(self.board)
 
     @property
     def error_percent(self) -> Decimal:

@@ -5,7 +5,6 @@ from decimal import Decimal
 from statistics import median_low
 
 from curvebench.errors import check_names
-from curvebench.manifests.boards import find_board
 from curvebench.peers.catalogue import catalogue
 from curvebench.run.campaign import Campaign
 from curvebench.run.measure import measure
@@ -27,7 +26,7 @@ def _wanted(row: Comparison, variant: str) -> Wanted:
     check_names("variant", [variant], [each.variant for each in builds])
     offers = {op: each for each in builds if each.variant == variant for op in each.operations}
     check_names("operation", [row.operation], offers)
-    board, code = find_board(row.board), offers[row.operation]
+    board, code = row.run_on(), offers[row.operation]
     clock = row.clock_mhz or board.default_clock
     if row.clock_mhz:
         check_names("clock", [str(clock)], list(map(str, board.manifest.clocks_mhz)))
@@ -35,7 +34,8 @@ def _wanted(row: Comparison, variant: str) -> Wanted:
 
 
 def _key(row: Wanted) -> Key:
-    return row.board.name, row.clock_mhz, row.opt, row.implementation.title, row.operation.name
+    place = row.board.name, row.board.ram, row.clock_mhz
+    return *place, row.opt, row.implementation.title, row.operation.name
 
 
 def rerun(rows: Sequence[Comparison], workers: int) -> list[Comparison]:
