@@ -14,7 +14,18 @@ from curvebench.manifests.boards import find_board
 from curvebench.paths import CHIPS
 from curvebench.run.selection import Selection
 from curvebench.targets.models import model_files, model_version
-from support import ROOT, boards, curvebench, image_for, planted, read_rows, session
+from curvebench.targets.target import Access, connect
+from support import (
+    PLANTED,
+    ROOT,
+    Session,
+    boards,
+    curvebench,
+    image_for,
+    planted,
+    read_rows,
+    session,
+)
 from support.mock_board import MockBoard
 from support.tree import RELEASED_BOARDS
 
@@ -46,21 +57,25 @@ def test_a_checkout_with_a_copied_board_passes_the_tests_that_see_every_board(tm
     subprocess.run(command, cwd=tmp_path, env=alone, check=True)
 
 
-def test_a_second_stm32f4_copies_neither_the_driver_nor_the_model(tree):
+def test_another_stm32f4_is_a_manifest_and_under_ten_lines(tmp_path):
     """The files are those of the manual. The chip's model refuses a wrong clock, pin or gate."""
-    directory = tree.copy_board("stm32f401", "mine")
-    manual = (ROOT / "docs" / "adding-a-board.md").read_text()
-    files = dict(re.findall(r"(?s)`boards/mine/(\S+)`:\n\n```\w*\n(.*?)```", manual))
-    assert set(files) == {"board.toml", "board.h", "memory.ld", "platform.repl"}
+    manual, mine = (ROOT / "docs" / "adding-a-board.md").read_text(), tmp_path / "mine"
+    files = dict(re.findall(r"(?s)`mine/(\S+)`:\n\n```\w*\n(.*?)```", manual))
+    assert set(files) == {"board.toml", "platform.repl"}
+    assert files["platform.repl"].count("\n") < 10
+    mine.mkdir()
     for name, text in files.items():
-        (directory / name).write_text(text)
+        (mine / name).write_text(text)
 
-    with session("mine", ["misbehaving", "probe"], clocks=[168]) as board:
-        assert (board.target.clock_mhz, board.target.hello.number("wait_states")) == (168, 5)
+    code = {"impl_dirs": [PLANTED / "misbehaving", PLANTED / "probe"], "built_in": False}
+    image = image_for("mine", board_dirs=[mine], clocks=[180], ram="ccm", **code)
+    with connect([image], Access()) as target:
+        board = Session(target)
+        assert (target.clock_mhz, target.hello.number("wait_states")) == (180, 5)
         assert board.call("spin").instructions == 2002
-        assert len(board.target._request("random").outputs()[0]) == 32
-        assert board.word("peek", 0x080FFFFC) == 0
-    assert model_version(find_board("mine")) == model_version(find_board("stm32f401"))
+        assert len(target._request("random").outputs()[0]) == 32
+        assert board.word("peek", 0x081FFFFC) == 0
+    assert model_version(image.board) == model_version(find_board("stm32f401"))
 
 
 def test_a_file_of_the_board_replaces_the_drivers(tree):

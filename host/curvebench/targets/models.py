@@ -19,7 +19,11 @@ _TOKEN = re.compile(
     re.DOTALL | re.VERBOSE,
 )
 # Result files already know these models, price for price the same, by a digest of their whole text.
-KNOWN_AS = {"0a5a0203e85a": "b3c3c6e2ee4b"}
+KNOWN_AS = {
+    "1b5d0b189734": "4e02d1272ea9",
+    "ebe4c99878b3": "b1ae55370b2d",
+    "0a5a0203e85a": "b3c3c6e2ee4b",
+}
 
 
 def model_files(board: Board) -> list[Path]:
