@@ -98,3 +98,8 @@ def test_a_command_gets_the_image_in_each_form_and_a_port_that_is_free(tmp_path)
 def test_a_command_that_fails(tmp_path, command, code, phrases):
     directory = with_flasher(tmp_path, command, 'eval "$2"')
     curvebench("flash", "--board-dir", directory, *CHOICE).failed(code, *phrases)
+
+
+def test_a_board_without_a_flasher_is_loaded_by_hand(tmp_path):
+    done = curvebench("flash", "--board-dir", copy(tmp_path, flasher=None), *CHOICE)
+    done.failed(2, "mine has no [flasher] table", "--no-flash")

@@ -91,7 +91,7 @@ def test_an_unknown_chip(tree):
 
 def image_and_model(name):
     board = find_board(name)
-    model = [path for path in model_files(board) if path.suffix != ".csv"]
+    model = [path for path in model_files(board) if path.suffix in (".cs", ".repl")]
     return Harness(board, board.default_clock).link([]).sha256, model
 
 

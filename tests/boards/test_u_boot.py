@@ -8,6 +8,7 @@ import subprocess
 import sys
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
@@ -85,6 +86,20 @@ def test_a_jtag_board_in_32_bits_and_a_damaged_packet(tmp_path, monkeypatch):
         done = curvebench("kat", *options, "--port", port, "--u-boot").succeeded()
     assert done.line("sha256.hash")[-1] == "0"
     assert len(sent) == 2
+
+
+@pytest.mark.full
+def test_other_versions_get_the_plain_image_and_go(tmp_path, monkeypatch):
+    """This U-Boot announces the start, and then hangs as its version does."""
+    monkeypatch.setattr(uboot, "_GO_MAY_HANG", rb"another version")
+    entered = mock.create_autospec(uboot._Terminal.enter, side_effect=uboot._Terminal.enter)
+    monkeypatch.setattr(uboot._Terminal, "enter", entered)
+    with booting("aarch64") as port:
+        curvebench(
+            "flash", *virt_board(tmp_path, "aarch64"), *SPIN[:-2], "--port", port
+        ).succeeded()
+    commands = [call.args[1] for call in entered.call_args_list]
+    assert commands == ["version", "loady 0x40400000", "go 0x40400000"]
 
 
 @pytest.mark.full

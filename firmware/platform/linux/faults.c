@@ -2,12 +2,12 @@
 #include "process.h"
 
 enum {
-    SIGILL = 4,
-    SIGTRAP = 5,
-    SIGBUS = 7,
-    SIGFPE = 8,
-    SIGSEGV = 11,
-    SIGALRM = 14
+    SIGNAL_ILL = 4,
+    SIGNAL_TRAP = 5,
+    SIGNAL_BUS = 7,
+    SIGNAL_FPE = 8,
+    SIGNAL_SEGV = 11,
+    SIGNAL_ALRM = 14
 };
 
 /* No handler returns, so none may leave its signal blocked. */
@@ -41,11 +41,11 @@ void platform_restart(void)
 static void on_signal(int number, const uintptr_t *info, const uintptr_t *context)
 {
     const uint64_t pc = context[CONTEXT_PC];
-    const char *cause = number == SIGILL ? "undefined-instruction" : "unexpected-exception";
+    const char *cause = number == SIGNAL_ILL ? "undefined-instruction" : "unexpected-exception";
 
-    if (number == SIGALRM)
+    if (number == SIGNAL_ALRM)
         restart("watchdog");
-    if (number == SIGSEGV || number == SIGBUS) {
+    if (number == SIGNAL_SEGV || number == SIGNAL_BUS) {
         cause = platform_stack_exhausted(context[CONTEXT_SP]) ? "stack-overflow" : "data-abort";
         cause = info[INFO_ADDRESS] == pc ? "prefetch-abort" : cause;
     }
@@ -54,7 +54,8 @@ static void on_signal(int number, const uintptr_t *info, const uintptr_t *contex
 
 void process_catch_faults(void)
 {
-    static const uint8_t signals[] = {SIGILL, SIGTRAP, SIGBUS, SIGFPE, SIGSEGV, SIGALRM};
+    static const uint8_t signals[] = {SIGNAL_ILL, SIGNAL_TRAP, SIGNAL_BUS,
+                                      SIGNAL_FPE, SIGNAL_SEGV, SIGNAL_ALRM};
     const uintptr_t stack[3] = {(uintptr_t)signal_stack, 0, sizeof signal_stack};
     /* The handler, the flags, no restorer, and an empty mask of 64 bits. */
     const uintptr_t action[5] = {(uintptr_t)on_signal, WITH_CONTEXT | ON_OWN_STACK | NOT_BLOCKED};

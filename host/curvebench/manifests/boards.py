@@ -261,7 +261,7 @@ class Board:
             return path
         ours = os.path.normpath(Path("boards", self.label, relative))
         shared = ROOT / _MOVED.get(ours, ours)
-        return shared if relative.parts[:1] == ("..",) and shared.exists() else path
+        return shared if str(relative).startswith("../") and shared.exists() else path
 
     def tool(self, name: str) -> str:
         return self.manifest.build.toolchain + name

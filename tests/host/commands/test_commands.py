@@ -18,7 +18,7 @@ from support.boards import BOARDS, ONE_PER_OBJECT_CODE
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ("bench --board stm32f410", "did you mean stm32f401?"),
+        ("bench --board stm32401", "did you mean stm32f401?"),
         ("bench --impl portible", "did you mean portable?"),
         ("kat --only x25519.shred", "did you mean x25519.shared?"),
         ("ct --variant nonsense", "no variant is called 'nonsense'"),
