@@ -51,13 +51,17 @@ def spin(board, port, out, *more):
     return done
 
 
-def test_an_image_is_loaded_then_kept_and_then_replaced(tmp_path):
+def test_an_image_is_loaded_then_kept_and_then_replaced(tmp_path, monkeypatch, full):
+    monkeypatch.setattr(uboot, "_GLANCE_SECONDS", 3)  # QEMU may be short of a core
     board, out = virt_board(tmp_path, "aarch64"), tmp_path / "run.json"
+    curvebench("build", *board, *SPIN[:-2]).succeeded()
     with booting("aarch64") as port:
         assert re.search(r"Loading \[(\d+)/\1 KiB\]\n", spin(board, port, out).err)
         again = spin(board, port, out)
         assert "already runs this image" in again.err
         assert "Loading" not in again.err
+        if not full:
+            return
         other = curvebench("flash", *board, *planted("probe"), "--port", port).succeeded()
         assert "Loading" in other.err
         assert "Reset the board" not in other.err
@@ -82,6 +86,7 @@ def test_a_jtag_board_in_32_bits_and_a_damaged_packet(tmp_path, monkeypatch):
 
     monkeypatch.setattr(uboot, "open_port", noisy)
     options = [*virt_board(tmp_path, "arm"), "--impl", "portable", "--only", "sha256.hash"]
+    curvebench("build", *options).succeeded()
     with booting("arm", shift=6) as port:
         done = curvebench("kat", *options, "--port", port, "--u-boot").succeeded()
     assert done.line("sha256.hash")[-1] == "0"

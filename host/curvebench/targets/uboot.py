@@ -29,7 +29,7 @@ class _Terminal:
 
     def __init__(self, channel: Channel, seconds: float) -> None:
         self.channel = channel
-        self._seconds = seconds
+        self.seconds = seconds
         self._heard = b""
 
     def hears(self, pattern: bytes, seconds: float) -> re.Match[bytes] | None:
@@ -43,9 +43,9 @@ class _Terminal:
         return found
 
     def expect(self, pattern: bytes, what: str) -> re.Match[bytes]:
-        if found := self.hears(pattern, self._seconds):
+        if found := self.hears(pattern, self.seconds):
             return found
-        raise ToolError(f"U-Boot did not {what} within {self._seconds:g} s{self.last_words()}")
+        raise ToolError(f"U-Boot did not {what} within {self.seconds:g} s{self.last_words()}")
 
     def last_words(self) -> str:
         return f"; it said {self._heard[-200:]!r}" if self._heard.strip() else ""
@@ -61,7 +61,7 @@ class _Terminal:
         return False
 
     def finish_command(self) -> None:
-        if not self.reach_prompt(self._seconds):
+        if not self.reach_prompt(self.seconds):
             raise ToolError(f"U-Boot did not return to its prompt{self.last_words()}")
 
     def enter(self, command: str) -> None:
@@ -120,7 +120,7 @@ def _standalone_header(elf: Elf) -> bytes:
 
 def _boot(terminal: _Terminal, elf: Elf) -> None:
     terminal.enter("version")
-    version = terminal.hears(rb"U-Boot \S+\s", _GLANCE_SECONDS)
+    version = terminal.hears(rb"U-Boot \S+\s|Unknown command", terminal.seconds)
     terminal.finish_command()
     header = _standalone_header(elf) if version and re.match(_GO_MAY_HANG, version[0]) else b""
     address = elf.origin - len(header)
@@ -135,7 +135,7 @@ def _image_runs(link: Link, elf: Elf) -> bool:
     with suppress(NoReplyError):
         if link.hello(2 * _GLANCE_SECONDS).number("image", 16) == zlib.crc32(elf.image):
             return True
-        if not link.request("reboot", _GLANCE_SECONDS).error:
+        if not link.request("reboot", 5 * _GLANCE_SECONDS).error:
             return False
     console.note(f"Waiting for U-Boot on {link.port}. Reset the board, or switch it off and on.")
     return False
