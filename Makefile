@@ -7,7 +7,7 @@ PYTEST := .venv/bin/python -m pytest --numprocesses=2 --dist=loadfile
 BOARDS = $(addprefix --board ,$(BOARD))
 SETUPS = $(BOARDS) $(addprefix --clock ,$(CLOCK))
 
-.PHONY: bench setup test test-full test-tools lint firmware flash lib generate clean
+.PHONY: bench setup test test-full test-tools lint prove firmware flash lib generate clean
 .PHONY: results tables check-tables check-results check-results-full
 
 bench: setup
@@ -20,13 +20,22 @@ setup: .venv/ready
 	@sh scripts/venv.sh
 	@touch $@
 
-test-tools: .venv/ready
+# The prover's packages are apart, so that nothing else needs them.
+.venv/prover: .venv/ready requirements-prove.lock
+	@.venv/bin/python -m pip install --quiet --disable-pip-version-check --no-deps \
+	    --requirement requirements-prove.lock
+	@touch $@
+
+prove: setup .venv/prover
+	@$(CURVEBENCH) prove $(BOARDS) $(or $(ARGS),--all)
+
+test-tools: .venv/prover
 	@$(CURVEBENCH) setup --tests
 
 test: test-tools
 	$(PYTEST) $(ARGS)
 
-test-full: .venv/ready
+test-full: .venv/prover
 	@$(CURVEBENCH) setup --full
 	$(PYTEST) --full $(ARGS)
 

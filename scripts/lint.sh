@@ -1,5 +1,6 @@
 #!/bin/sh
-# Formatting, static analysis, a build without warnings, and stale generated files.
+# Formatting, static analysis, a build without warnings, routines without claims, and stale
+# generated files.
 # Every check runs, and the status is 1 if any failed.
 set -u
 cd "$(dirname "$0")/.."
@@ -29,6 +30,10 @@ build_everything() (
     done
 )
 
+list_claims() {
+    listing=$($bin/curvebench prove --all --list) || { echo "$listing" | grep '^NO CLAIM'; return 1; }
+}
+
 for tool in clang-format cppcheck; do
     command -v $tool >/dev/null || { echo "Install $tool, then try again." >&2; exit 3; }
 done
@@ -42,6 +47,7 @@ check cppcheck cppcheck --quiet --error-exitcode=1 --std=c11 --platform=unix32 -
     --enable=warning,performance,portability -j2 -DBOARD_CLOCK_MHZ=24 -DBOARD_NAME='"lint"' \
     --force -Ifirmware/crypto/include -Ifirmware/harness -Ifirmware/platform $(sources '*.c')
 check "build without warnings" build_everything
+check "a claim for each routine" list_claims
 check "generated files" env PYTHONPATH=host $bin/python -m generators --check
 
 [ -z "$failed" ] || { echo "Failed:${failed#,}" >&2; exit 1; }

@@ -9,6 +9,15 @@ permissions:
   contents: read
 
 jobs:
+  prove:
+    runs-on: ubuntu-latest
+    container: debian:12
+    timeout-minutes: 45
+    steps:
+      - run: apt-get -qq update && apt-get -qq install -y --no-install-recommends ca-certificates git make
+      - uses: actions/checkout@v5
+      - run: git config --global --add safe.directory "$PWD" && make prove
+
   test-full:
     runs-on: ubuntu-latest
     container: debian:12

@@ -18,6 +18,7 @@ from curvebench.commands import (
     firmware,
     kat,
     machine,
+    prove,
     record,
     tables,
     validate,
@@ -28,7 +29,7 @@ INTERRUPTED = 130
 
 _COMMANDS = [
     *(bench.bench_command, kat.kat_command, analysis.ct_command, analysis.profile_command),
-    choose.choose_command,
+    *(prove.prove_command, choose.choose_command),
     *(tables.tables_command, tables.report_command, record.record_command),
     *(compare.compare_command, validate.validate_command, catalogue.list_command),
     *(firmware.build_command, export.export_command),
