@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from curvebench.proof.claims import congruence, divsteps, integers, ladder, witness
+from curvebench.proof.claims import congruence, divsteps, integers, joye, ladder, rounds, witness
 from curvebench.proof.claims.call import Setting
 from curvebench.proof.claims.file import Claim
 from curvebench.proof.execution.machine import Trace
@@ -18,15 +18,18 @@ class Verdict:
     witness: dict[str, str] | None = None
 
 
+_ALGORITHMS = {
+    "rfc7748-ladder": ladder.prove,
+    "joye-ladder": joye.prove,
+    "divsteps": divsteps.prove,
+    "divstep-rounds": rounds.prove,
+}
+
+
 def _prove(claim: Claim, setting: Setting) -> None:
-    if claim.routine.ladder:
-        ladder.prove(claim, setting)
-    elif claim.routine.divsteps:
-        divsteps.prove(claim, setting)
-    elif claim.formula.p:
-        congruence.prove(claim, setting)
-    else:
-        integers.prove(claim, setting)
+    if claim.routine.runs:
+        return _ALGORITHMS[claim.routine.runs](claim, setting)
+    return (congruence.prove if claim.formula.p else integers.prove)(claim, setting)
 
 
 def prove(claim: Claim, program: Program, *, find_witness: bool = True) -> Verdict:

@@ -212,10 +212,9 @@ def _value(term: Term, x: Sequence[int]) -> int:
 
 def evaluate(terms: Sequence[Term], inputs: Mapping[Term, int]) -> dict[Term, int]:
     """The value of each term of a cone. An input that is not given takes its least value."""
-    values: dict[Term, int] = {}
+    values = dict(inputs)
     for term in terms:
-        if term.op == "input":
-            values[term] = inputs.get(term, term.low)
-        else:
-            values[term] = _value(term, [values[operand] for operand in term.operands])
+        if term not in values:
+            operands = [values[operand] for operand in term.operands]
+            values[term] = term.low if term.op == "input" else _value(term, operands)
     return values

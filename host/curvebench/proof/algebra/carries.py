@@ -30,9 +30,15 @@ class Carries:
         for index in filter(self._variables.is_quotient, word.coefficients):
             self._variables[index].word = self._variables[index].word or word
 
-    def settle(self, dropped: Form, number: Form | None) -> int | None:
-        """Learns how a dropped carry is tied to other integers, and gives its value if it has only
-        one. `number` is what its chain of carries computes."""
+    def note_zero(self, form: Form) -> None:
+        self._residues.learn(form.coefficients, self._residues.zero)
+        if len(form.coefficients) == 1 and not form.offset:
+            variable = self._variables[max(form.coefficients)]
+            variable.low = variable.high = 0
+
+    def settle(self, dropped: Form, number: Form | None) -> Form | None:
+        """Learns how a dropped carry is tied to other integers, and gives it in terms of older
+        ones if it can. `number` is what its chain of carries computes."""
         for index in filter(self._variables.is_quotient, dropped.coefficients):
             self._variables[index].counted = True
         if number:
@@ -43,11 +49,11 @@ class Carries:
                 self._residues.learn(relation, self._residues.zero)
             if any(dropped.coefficients.keys() - {ONE} & each.keys() for each in relations):
                 break
-        for relation in relations:
+        for relation in sorted(relations, key=len):
             for sign in 1, -1:
-                rest = combine((1, dropped), (sign, Form(relation, 0, 0))).coefficients
-                if rest.keys() <= {ONE}:
-                    return rest.get(ONE, 0)
+                same = combine((1, dropped), (sign, Form(relation, 0, 0))).coefficients
+                if max(same, default=ONE) < max(dropped.coefficients):
+                    return self._variables.bounded(same)
         return None
 
     def explain(self, left_over: list[int]) -> None:

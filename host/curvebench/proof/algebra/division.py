@@ -72,7 +72,7 @@ class Divider:
         source = self._variables[variable].division
         if others or coefficient != 1 or not source or source.remainder != variable:
             return None
-        if not bits < source.bits < 32 or self._variables[variable].low:
+        if not bits < source.bits < 32 or source.centre:
             return None
         remainder, quotient = self.divide(source.dividend, bits)
         return remainder, combine((1, quotient), (-(1 << source.bits - bits), source.quotient))
@@ -91,7 +91,10 @@ class Divider:
             dividend, remainder = x.plus(-centre), variables.new(-centre, (1 << bits) - 1 - centre)
             made = variables[remainder]
             made.definition = combine((1, dividend), (-(1 << bits), quotient)).coefficients
-            made.division, made.counted = Division(dividend, bits, remainder, quotient), bits == 1
+            made.division, made.counted = (
+                Division(dividend, bits, remainder, quotient, centre),
+                bits == 1,
+            )
             if not known:
                 variables[remainder - 1].division = made.division
             self._remainders[own] = variables.form(remainder).plus(centre)
@@ -107,7 +110,7 @@ class Divider:
         # (y + z / 2^a) / 2^bits = (2^a y + z) / 2^(a + bits)
         inner = [v for v, c in x.coefficients.items() if c == 1 and self._variables.is_quotient(v)]
         if len(inner) == 1 and (source := self._variables[inner[0]].division):
-            flat = source.dividend.plus(-self._variables[source.remainder].low).coefficients
+            flat = source.dividend.plus(source.centre).coefficients
             add_to(
                 flat, 1 << source.bits, {v: c for v, c in x.coefficients.items() if v != inner[0]}
             )

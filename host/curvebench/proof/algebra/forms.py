@@ -83,6 +83,7 @@ class Division(NamedTuple):
     bits: int
     remainder: int  # a variable
     quotient: Form
+    centre: int  # what was added to the dividend to round it; the remainder starts that far below 0
 
 
 @dataclass(slots=True)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from curvebench.proof.algebra.carries import Carries
 from curvebench.proof.algebra.division import Divider
-from curvebench.proof.algebra.forms import Form, Variables, add_to, combine, constant
+from curvebench.proof.algebra.forms import ONE, Form, Variables, add_to, combine, constant
 from curvebench.proof.algebra.residues import Residues
 from curvebench.proof.algebra.systems import MOST_VALUES
 from curvebench.proof.refusal import Unproved
@@ -109,14 +109,13 @@ class Linear:
     # ---- Wrapping ----
 
     def _quotient(self, term: Term, x: Form, bits: int) -> Form:
-        if bits == 32 and ("low", term.operands[0], bits) not in self._divisions:
-            # Montgomery's reduction drops low words, which it has made zero.
-            exact = self._unwrapped(x, bits)
-            if all(c % (1 << bits) == 0 for c in exact.coefficients.values()):
-                remainder, quotient = self.divide(x, bits)
-                self.residues.learn(remainder.coefficients, self.residues.zero)
-                return quotient
-        return self.divide(x, bits)[1]
+        remainder, quotient = self.divide(x, bits)
+        if ("low", term.operands[0], bits) not in self._divisions:
+            # Montgomery's reduction drops low bits, which it has made zero.
+            same = self._unwrapped(x, bits)
+            if all(c % (1 << bits) == 0 for v, c in same.coefficients.items() if v != ONE):
+                self.carries.note_zero(remainder.plus(-(same.offset % (1 << bits))))
+        return quotient
 
     def _unwrapped(self, x: Form, bits: int) -> Form:
         """A form that is congruent to x mod 2^bits, with what its remainders were taken of."""
@@ -157,13 +156,15 @@ class Linear:
         """The word whose carry is dropped. It is the top of an element, if a chain leads to it."""
         chain = [remainder, *self._words_below(term.operands[0])]
         number = None
+        if all(self.variables[v].high - self.variables[v].low <= 1 for v in x.coefficients):
+            self.carries.count(x)  # it is made of masks and flags alone
         if self._words and len(chain) >= self._words.limbs:
             limbs = chain[: self._words.limbs][::-1]
             number = combine(*((1 << 32 * index, limb) for index, limb in enumerate(limbs)))
-        value = self.carries.settle(dropped, number)
-        exact = x.plus(-(value << 32)).within(0, ONES) if value is not None else None
-        if exact and exact.high - exact.low < ONES // 2:
-            return exact
+        if carry := self.carries.settle(dropped, number):
+            word = self.variables.tightened(combine((1, x), (-(1 << 32), carry))).within(0, ONES)
+            if word.high - word.low < ONES // 2 or self.variables.as_bit(word):
+                return word  # which says more than a name for it would
         if number and self._words and self._words.most < number.high:
             self.carries.is_element(number, dropped, self._words.most)
         return remainder

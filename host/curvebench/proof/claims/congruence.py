@@ -30,14 +30,14 @@ def _compare(
     small = {call.words[name] for name in call.claim.cases}
     found: dict[int, Any] = {}
     changing = list(range(len(results)))
-    for case in call.claim.every_case():
+    for number, case in enumerate(call.claim.every_case()):
         given = {call.words[name]: value for name, value in case.items()}
         meanings = Meanings(inputs, [results[index][1] for index in changing], given)
         found |= {index: meanings.of(*results[index]) for index in changing}
         wanted = call.claim.formula.results(meanings.inputs.__getitem__, case)
         for index, (name, element) in enumerate(results):
             require_equal(name, element, found[index], wanted[name])
-        if small and len(changing) == len(results):
+        if small and not number:  # a result that does not depend on the case is found only once
             changing = [i for i in changing if small.intersection(cone(results[i][1].limbs))]
 
 

@@ -63,8 +63,13 @@ def prove(claim: Claim, setting: Setting) -> None:
     machine.run()
     check_return(machine)
     results = [machine.term("r0"), *(machine.term(call.cells(n)[0]) for n in claim.members)]
-    cuts = _find_cuts(results, list(call.words.values()))
-    proof = _Proof(setting.graph)
+    check(list(call.words.values()), results)
+
+
+def check(arguments: Sequence[Term], results: Sequence[Term]) -> None:
+    """From zeta, f and g, to zeta, u, v, q and r. Those four are from 1 - 2^30 to 2^30."""
+    cuts, proof = _find_cuts(results, arguments), _Proof(results[0].graph)
+    proof.check_ranges()
     for index in range(2 * HALF):
         cuts[index + 1] = proof.step(index, cuts[index], cuts[index + 1])
     require(results[0] in cuts[2 * HALF][0], "it does not return zeta", results[0].address)
@@ -73,12 +78,11 @@ def prove(claim: Claim, setting: Setting) -> None:
 
 def _find_cuts(results: Sequence[Term], arguments: Sequence[Term]) -> list[Cuts]:
     """For each step, the terms that agree with its words on every sample."""
-    terms, chance = cone(results), random.Random(0)
+    terms, chance = cone(results, stop=arguments), random.Random(0)
     runs, states = [], []
     for _ in range(SAMPLES):
-        state = State(
-            chance.randint(-9, 9) & ONES, chance.getrandbits(32) | 1, chance.getrandbits(32)
-        )
+        f, g = (chance.randint(each.low, each.high) for each in arguments[1:])
+        state = State(chance.randint(-9, 9) & ONES, f | 1, g)
         runs.append(evaluate(terms, dict(zip(arguments, state, strict=False))))
         states.append([state])
         for index in range(2 * HALF):
@@ -103,6 +107,16 @@ class _Proof:
             return [self._graph.constant(entry) for entry in (1, 0, 0, 1)]
         return [self._graph.input("an entry", *_entries(steps)) for _ in range(4)]
 
+    def check_ranges(self) -> None:
+        for steps, odd, negative in product(range(2 * HALF), (0, 1), (0, 1)):
+            new, (low, high) = (
+                State(0, 0, 0, *self._matrix(steps)).step(odd, negative),
+                _entries(steps + 1),
+            )
+            require(
+                all(low <= x.low and x.high <= high for x in new[3:]), "an entry grows too fast"
+            )
+
     def _assume(self, linear: Linear, cuts: Cuts, words: Mapping[int, Term]) -> None:
         """Each term is its word plus some multiple of 2^32."""
         for index, word in words.items():
@@ -120,8 +134,6 @@ class _Proof:
             f, g = graph.input("f", 0, ONES), 2 * graph.input("g", 0, 2**31 - 1) + odd
             old = State(zeta, f, g, *self._matrix(steps))
             new, linear = old.step(odd, negative), Linear()
-            low, high = _entries(steps + 1)
-            assert all(low <= entry.low and entry.high <= high for entry in new[3:])
             self._assume(linear, before, dict(enumerate(old.words()[: 5 if steps else 3])))
             for word, wanted in enumerate(new.words()):
                 proved[word] = [x for x in proved[word] if _congruent(linear, x, wanted)]

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import product
 from math import prod
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
@@ -48,8 +48,8 @@ class Routine(Section):
     spoils: tuple[str, ...] = ()
     feeds: dict[str, str] = Field(default_factory=dict)
     held: dict[str, Held] = Field(default_factory=dict)
+    runs: Literal["rfc7748-ladder", "joye-ladder", "divsteps", "divstep-rounds"] | None = None
     ladder: Ladder | None = None
-    divsteps: bool = False
 
 
 class _File(Section):
@@ -162,8 +162,10 @@ def _claim(routine: Routine, types: Types) -> Claim:
             "type of number", [held.type], [n for n in types if n not in _structures(types)]
         )
         claim.held[name] = layout(types, held.type, name).members[0].type, held.at
-    if [bool(routine.gives), bool(routine.ladder), routine.divsteps].count(True) != 1:
-        raise ValueError("a claim needs just one of `gives`, `ladder` and `divsteps`")
+    if bool(routine.gives) == bool(routine.runs):
+        raise ValueError("a claim needs either `gives` or `runs`")
+    if bool(routine.ladder) != (routine.runs == "rfc7748-ladder"):
+        raise ValueError('`ladder` goes with runs = "rfc7748-ladder"')
     claim.formula = Formula(routine.gives, claim.members)
     if routine.gives:
         claim.inputs, claim.outputs = claim.formula.check(claim.every_case())

@@ -3,13 +3,17 @@
 A result of n bits is claimed mod 2^n, so it is the quotient itself wherever that fits.
 """
 
+from collections.abc import Sequence
 from itertools import cycle, islice
 
-from curvebench.proof.algebra.forms import Coefficients, Variables, combine
+from curvebench.proof.algebra.forms import Coefficients, Form, Variables, combine
 from curvebench.proof.algebra.linear import Linear
 from curvebench.proof.algebra.systems import telescoped
 from curvebench.proof.claims.call import Call, Setting
+from curvebench.proof.claims.elements import Element
 from curvebench.proof.claims.file import Claim
+from curvebench.proof.claims.formula import Quotient
+from curvebench.proof.claims.types import Number
 from curvebench.proof.execution.calls import check_return
 from curvebench.proof.refusal import require
 from curvebench.proof.terms import Term
@@ -22,34 +26,44 @@ def prove(claim: Claim, setting: Setting) -> None:
     check_return(call.machine)
 
     def given(name: str) -> Term:
-        kind, (limbs,) = call.inputs[name.removesuffix(".lowest")]
-        whole = setting.graph.sum(zip(kind.weights, limbs, strict=True))
-        return whole if name in call.inputs else limbs[0]
+        element = call.inputs[name.removesuffix(".lowest")]
+        return number(element) if name in call.inputs else next(element.limbs)
 
-    linear = Linear()
-    for name, (dividend, bits) in claim.formula.results(given, {}).items():
-        kind, limbs = claim.members[name].type, []
+    for name, wanted in claim.formula.results(given, {}).items():
         words = [call.machine.term(cell) for cell in call.cells(name)]
-        for word, (low, high) in zip(words, kind.ranges, strict=True):
-            value = word.unsigned() - (word.unsigned() >> 31 << 32) if low < 0 else word.unsigned()
-            (form,) = linear.of([value])
-            exact = all(c % kind.stored_times == 0 for c in form.coefficients.values())
-            require(
-                exact, f"a limb of {name} is not stored times {kind.stored_times}", word.address
-            )
-            # In two's complement a word lies in this range, whatever its form's interval is.
-            limb = (form.within(-(2**31), 2**31 - 1) if low < 0 else form).over(kind.stored_times)
-            inside = low <= limb.low and limb.high <= high
-            require(inside, f"a limb of {name} may be outside its range", word.address)
-            limbs.append(limb)
-        result = combine(*zip(kind.weights, limbs, strict=True))
-        low, high = kind.bounds
-        require(low <= result.low and result.high <= high, f"{name} may be outside its bounds")
-        (wanted,) = linear.of([setting.graph.constant(0) + dividend])
-        width = bits + sum(islice(cycle(kind.limb_bits), kind.limbs))
-        rest = combine((1, wanted), (-(1 << bits), result))
-        is_remainder = _is_small(linear.variables, rest.coefficients, width, bits)
-        require(is_remainder, f"{name} is not what the claim says", words[-1].address)
+        check(name, claim.members[name].type, words, wanted)
+
+
+def number(element: Element) -> Term:
+    return next(element.limbs).graph.sum(zip(element.type.weights, element.limbs, strict=True))
+
+
+def check(name: str, kind: Number, words: Sequence[Term], wanted: Quotient) -> None:
+    linear = Linear()
+    limbs = [_limb(linear, name, kind, *each) for each in zip(words, kind.ranges, strict=True)]
+    result, (low, high) = combine(*zip(kind.weights, limbs, strict=True)), kind.bounds
+    require(low <= result.low and result.high <= high, f"{name} may be outside its bounds")
+    (dividend,) = linear.of([words[0].graph.constant(0) + wanted.dividend])
+    rest = combine((1, dividend), (-(1 << wanted.bits), result))
+    width = wanted.bits + sum(islice(cycle(kind.limb_bits), kind.limbs))
+    is_remainder = _is_small(linear.variables, rest.coefficients, width, wanted.bits)
+    require(is_remainder, f"{name} is not what the claim says", words[-1].address)
+
+
+def _limb(linear: Linear, name: str, kind: Number, word: Term, limits: tuple[int, int]) -> Form:
+    if limits[0] >= 0:
+        (form,) = linear.of([word.unsigned()])
+    elif word.signed() is word:
+        (form,) = linear.of([word])
+    else:  # the signed value again, but in terms of the top bit, as code that rounds has it
+        (form,) = linear.of([word.unsigned() - (word.unsigned() >> 31 << 32)])
+        form = form.within(-(2**31), 2**31 - 1)
+    exact = all(c % kind.stored_times == 0 for c in form.coefficients.values())
+    require(exact, f"a limb of {name} is not stored times {kind.stored_times}", word.address)
+    limb = form.over(kind.stored_times)
+    inside = limits[0] <= limb.low and limb.high <= limits[1]
+    require(inside, f"a limb of {name} may be outside its range", word.address)
+    return limb
 
 
 def _is_small(variables: Variables, form: Coefficients, width: int, bits: int) -> bool:

@@ -10,36 +10,36 @@ from collections.abc import Mapping
 from typing import Any
 
 from curvebench.proof.algebra.solver import can_be_nonzero
-from curvebench.proof.claims import elements, expressions
+from curvebench.proof.claims import expressions
 from curvebench.proof.claims.call import Call, Setting
 from curvebench.proof.claims.elements import Element
 from curvebench.proof.claims.file import Claim, Ladder
 from curvebench.proof.claims.loops import Loop
 from curvebench.proof.claims.meaning import Meanings
+from curvebench.proof.claims.montgomery import (
+    POINT,
+    TOP_BIT,
+    P,
+    Pair,
+    Scalar,
+    added,
+    doubled,
+    require_field,
+)
 from curvebench.proof.execution.calls import check_return
 from curvebench.proof.execution.machine import Machine
 from curvebench.proof.refusal import Unproved, require
 from curvebench.proof.terms import Term, cone, evaluate
 
-P, A24, TOP_BIT = 2**255 - 19, 121665, 254
-_POINT = "p.x", "p.z"
-Pair = tuple[Any, Any]
-
-
-def _doubled(x: Any, z: Any) -> Pair:
-    aa, bb = (x + z) ** 2, (x - z) ** 2
-    return aa * bb, (aa - bb) * (aa + A24 * (aa - bb))
-
 
 def _step(second: Pair, third: Pair, u: Any, swap: int) -> tuple[Pair, Pair]:
-    (x2, z2), (x3, z3) = (third, second) if swap else (second, third)
-    da, cb = (x3 - z3) * (x2 + z2), (x3 + z3) * (x2 - z2)
-    return _doubled(x2, z2), ((da + cb) ** 2, u * (da - cb) ** 2)
+    second, third = (third, second) if swap else (second, third)
+    return doubled(*second), added(second, third, (u, 1))
 
 
 def _is_multiple(ours: Pair, theirs: Pair, z: Any) -> bool:
     """By a constant other than zero times a power of z."""
-    factor = ours[0] // theirs[0]
+    factor = ours[0] // theirs[0] if theirs[0] != 0 else theirs[0]
     is_power = len(factor) == 1 and factor == factor.coeffs()[0] * z ** factor.total_degree()
     return is_power and all(a == factor * b for a, b in zip(ours, theirs, strict=True))
 
@@ -57,28 +57,19 @@ def _pairs(text: str, values: Mapping[str, Any]) -> tuple[Pair, Pair]:
 
 def prove(claim: Claim, setting: Setting) -> None:
     assert claim.routine.ladder
-    named = {name: member.type for name, member in claim.members.items()}
-    fits = named.keys() == {*_POINT, "scalar", "u"} and named["scalar"].weights[-1] == 2**224
-    fields = [named[name] for name in named if name != "scalar"] + [
-        k for k, _ in claim.held.values()
-    ]
-    fits = fits and all(kind.modulus == P and not kind.complex for kind in fields)
-    require(fits, "a ladder takes p.x, p.z and u mod 2^255 - 19, and a scalar of eight words")
-    _Proof(Call(claim, setting, [*_POINT, "u", "scalar"], _POINT), claim.routine.ladder).run()
+    require(claim.members.keys() == {*POINT, "scalar", "u"}, "it must take p.x, p.z, scalar and u")
+    held = [kind for kind, _ in claim.held.values()]
+    require_field([claim.members[name].type for name in (*POINT, "u")] + held)
+    _Proof(Call(claim, setting, [*POINT, "u"], POINT), claim.routine.ladder).run()
 
 
 class _Proof:
     def __init__(self, call: Call, ladder: Ladder) -> None:
         self._call, self._ladder, self._graph = call, ladder, call.machine.graph
-        self._scalar = list(call.inputs.pop("scalar").limbs)
-        if not ladder.clamps:
-            self._scalar[0] = self._graph.input("scalar", 0, 2**29 - 1) << 3
-            self._scalar[7] = self._graph.input("scalar", 2**30, 2**31 - 1)
-            call.machine.cells |= zip(call.cells("scalar"), self._scalar, strict=True)
+        self._scalar = Scalar(call, is_clamped=not ladder.clamps)
         self._first_bit = self._graph.constant(ladder.first_bit)
         self._loop = Loop(call.machine, call.claim.routine.name, self._first_bit, self._first_bit)
-        held = call.claim.held.items()
-        self._loop.hold({n: (k, elements.located(k, at, call.machine)) for n, (k, at) in held})
+        self._loop.hold_as_claimed(call.claim)
 
     def run(self) -> None:
         """A pass may leave things for the next, such as a mask. So the general state before bit t
@@ -93,13 +84,8 @@ class _Proof:
             loop.pass_once(machine, bit + 1)
             check(machine, bit)
 
-    def _bit(self, t: int) -> Term:
-        if t < 3 or t >= TOP_BIT:
-            return self._graph.constant(int(t == TOP_BIT))
-        return self._scalar[t // 32].field(t % 32, 1)
-
     def _swap(self, t: Term) -> Term:
-        return t.choose(lambda at: self._bit(at).bitwise("xor", self._bit(at + 1)))
+        return t.choose(lambda at: self._scalar.bit(at).bitwise("xor", self._scalar.bit(at + 1)))
 
     def _check_start(self) -> None:
         ladder, state = self._ladder, self._loop.read(self._call.machine)
@@ -134,11 +120,11 @@ class _Proof:
         inputs = self._loop.put_unknowns(machine) | {"u": self._call.inputs["u"]}
         machine.run()
         check_return(machine)
-        point = {name: self._call.result(machine, name) for name in _POINT}
+        point = {name: self._call.result(machine, name) for name in POINT}
         for swap, meanings in self._cases(inputs, list(point.values()), t).items():
             wanted = _pairs(self._ladder.view, meanings.inputs)[swap]
             for _ in range(t.low + 1):
-                wanted = _doubled(*wanted)
+                wanted = doubled(*wanted)
             x, z = (meanings.of(name, element) for name, element in point.items())
             require(_is_multiple((x, z), wanted, x**0), "its result is not the RFC's")
 

@@ -1,4 +1,4 @@
-"""The general state at the head of a loop that counts down, for proofs by induction.
+"""The general state at the head of a counted loop, for proofs by induction.
 
 In that state some cells hold the counter, some hold elements, some are as they were on first
 arrival, and the rest may hold anything. One trial pass guesses which are which, and `pass_once`
@@ -9,6 +9,7 @@ from collections.abc import Mapping, Sequence
 
 from curvebench.proof.claims import elements
 from curvebench.proof.claims.elements import Element
+from curvebench.proof.claims.file import Claim
 from curvebench.proof.claims.types import Number
 from curvebench.proof.execution.machine import Cell, Machine
 from curvebench.proof.execution.program import Program
@@ -36,16 +37,18 @@ def _head(program: Program, routine: str) -> int:
 
 
 class Loop:
-    def __init__(self, machine: Machine, routine: str, count: Term, trial_count: Term) -> None:
+    def __init__(
+        self, machine: Machine, routine: str, count: Term, trial_count: Term, step: int = -1
+    ) -> None:
         """Runs the machine to the head, where the counter should be `count`."""
-        self.head, self._first = _head(machine.program, routine), machine
+        self.head, self._first, self._step = _head(machine.program, routine), machine, step
         require(not machine.run(until=self.head), "it returns without entering its loop")
         counters = [cell for cell, value in machine.cells.items() if value is count]
         trial = machine.copy()
         trial.cells |= dict.fromkeys(counters, trial_count)
         trial.run(until=self.head)
-        self._counters = [cell for cell in counters if trial.cells.get(cell) is trial_count - 1]
-        require(self._counters, "nothing counts down by one in its loop", self.head)
+        self._counters = [cell for cell in counters if trial.cells.get(cell) is trial_count + step]
+        require(self._counters, "nothing counts the passes of its loop", self.head)
         self._kept = {c: value for c, value in machine.cells.items() if trial.cells.get(c) == value}
         self._places: Mapping[str, tuple[Number, Sequence[Cell]]] = {}
 
@@ -56,6 +59,14 @@ class Loop:
         require(apart, "the loop's elements overlap each other or its counter")
         self._kept = {cell: value for cell, value in self._kept.items() if cell not in held}
         self._places = places
+
+    def hold_as_claimed(self, claim: Claim) -> None:
+        self.hold(
+            {n: (k, elements.located(k, at, self._first)) for n, (k, at) in claim.held.items()}
+        )
+
+    def cells(self, name: str) -> Sequence[Cell]:
+        return self._places[name][1]
 
     def at(self, counter: Term) -> Machine:
         machine = self._first.copy()
@@ -68,7 +79,9 @@ class Loop:
 
     def pass_once(self, machine: Machine, counter: Term) -> None:
         require(not machine.run(until=self.head), "it leaves its loop too soon", machine.address)
-        for cell, value in (self._kept | dict.fromkeys(self._counters, counter - 1)).items():
+        for cell, value in (
+            self._kept | dict.fromkeys(self._counters, counter + self._step)
+        ).items():
             require(machine.cells.get(cell) == value, f"the loop loses {cell}", self.head)
 
     def put_unknowns(self, machine: Machine) -> dict[str, Element]:

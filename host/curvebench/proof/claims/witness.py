@@ -107,7 +107,7 @@ def find(claim: Claim, setting: Setting) -> dict[str, str] | None:
     terms, chance = cone(limb for each in results.values() for limb in each.limbs), random.Random(0)
     for _ in range(min(MOST_TRIES, MOST_EVALUATIONS // len(terms))):
         inputs = edge_inputs(call, chance)
-        values = inputs | evaluate(terms, inputs)
+        values = evaluate(terms, inputs)
         legal = all(_is_of_type(x.type, _numbers(x, values)) for x in call.inputs.values())
         if legal and not is_met(call, results, values):
             shown = {name: _shown(element, values) for name, element in call.inputs.items()}

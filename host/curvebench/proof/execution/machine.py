@@ -214,6 +214,12 @@ def joined(low: Term, high: Term) -> Term:
     return low.unsigned() + (high << 32)
 
 
+def low_product(a: Term, b: Term) -> Term:
+    """Congruent to a b. Very long factors are cut, or repeated products would grow without end."""
+    a, b = (x if max(-x.low, x.high) < 2**128 else x.unsigned() for x in (a, b))
+    return a * b
+
+
 def number(operand: str) -> int:
     """Of an operand such as `#0x1f`."""
     try:

@@ -3,7 +3,7 @@
 import re
 
 from curvebench.proof.execution import lanes, thumb
-from curvebench.proof.execution.machine import Machine, Rule, data, number, rule_table
+from curvebench.proof.execution.machine import Machine, Rule, data, low_product, number, rule_table
 from curvebench.proof.execution.program import Instruction
 from curvebench.proof.execution.transfers import words
 from curvebench.proof.refusal import require
@@ -63,7 +63,7 @@ def _negate(m: Machine, i: Instruction) -> None:
 @rule("vmul")
 def _multiply(m: Machine, i: Instruction) -> None:
     a = _read(m, i, 1, _bits(i))
-    _write(m, i, 32, lanes.long_products(a, _read(m, i, 2, 32, len(a)), signed=True))
+    _write(m, i, 32, list(map(low_product, a, _read(m, i, 2, 32, len(a)))))
 
 
 @rule("vmull vmlal vmlsl")

@@ -10,6 +10,7 @@ from curvebench.proof.execution.machine import (
     Value,
     data,
     joined,
+    low_product,
     number,
     pointer,
     rule_table,
@@ -121,9 +122,9 @@ def _multiply_long(m: Machine, i: Instruction) -> None:
 @rule("mul muls mla mls")
 def _multiply(m: Machine, i: Instruction) -> None:
     a, b, *addend = _terms(m, i.operands[1:])
-    # Either spelling is right. This keeps the intervals of repeated products short.
-    a, b = (x if x.high - x.low < 2**128 else x.unsigned() for x in (a, b))
-    result = addend[0] + a * b * (-1 if i.name == "mls" else 1) if addend else a * b
+    result = low_product(a, b)
+    if addend:
+        result = addend[0] - result if i.name == "mls" else addend[0] + result
     write(m, i.operands[0], result)
     if i.name == "muls":
         _set_result_flags(m, result)
