@@ -110,12 +110,20 @@ class Linear:
 
     def _quotient(self, term: Term, x: Form, bits: int) -> Form:
         remainder, quotient = self.divide(x, bits)
-        if ("low", term.operands[0], bits) not in self._divisions:
-            # Montgomery's reduction drops low bits, which it has made zero.
-            same = self._unwrapped(x, bits)
-            if all(c % (1 << bits) == 0 for v, c in same.coefficients.items() if v != ONE):
-                self.carries.note_zero(remainder.plus(-(same.offset % (1 << bits))))
+        is_dropped = ("low", term.operands[0], bits) not in self._divisions
+        if is_dropped and (low_bits := self._fixed_low_bits(x, bits)) is not None:
+            self.carries.note_zero(remainder.plus(-low_bits))
         return quotient
+
+    def _fixed_low_bits(self, x: Form, bits: int) -> int | None:
+        """Montgomery's reduction drops low bits, which it has made zero."""
+        rest = dict(x.coefficients)
+        while (youngest := max(rest, default=ONE)) != ONE:
+            if (c := rest.pop(youngest)) % (1 << bits):
+                if (definition := self.variables[youngest].definition) is None:
+                    return None
+                add_to(rest, c, definition)
+        return rest.get(ONE, 0) % (1 << bits)
 
     def _unwrapped(self, x: Form, bits: int) -> Form:
         """A form that is congruent to x mod 2^bits, with what its remainders were taken of."""

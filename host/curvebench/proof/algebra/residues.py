@@ -16,10 +16,11 @@ from typing import TypeAlias
 import flint
 
 from curvebench.proof.algebra.forms import ONE, Coefficients, Variables
-from curvebench.proof.refusal import Unproved
+from curvebench.proof.refusal import Unproved, require
 
 Polynomial: TypeAlias = flint.fmpz_mod_mpoly
 Explain = Callable[[list[int]], None]
+_MOST_PRODUCTS = 10**8  # of terms, in one product of polynomials
 
 
 class Residues:
@@ -101,7 +102,9 @@ class Residues:
             matrix[i] = {j: c for j, c in matrix[i].items() if c}
             if not matrix[i]:
                 del matrix[i]
-        return self.polynomial(a, explain) * self.polynomial(b, explain) * scale
+        x, y = self.polynomial(a, explain), self.polynomial(b, explain)
+        require(len(x) * len(y) <= _MOST_PRODUCTS, "its polynomials are too large")
+        return x * y * scale
 
     def _blame(self, left_over: list[int]) -> Unproved:
         variables = [self._variables[variable] for variable in sorted(left_over)]
@@ -111,4 +114,4 @@ class Residues:
             # A carry that is lost for good has few values. Wide ones come from a torn product.
             culprit = min(carries[::-1], key=lambda each: each.high - each.low)
             return Unproved("a carry or some high bits may be lost here", culprit.address)
-        return Unproved(f"it depends on {variables[-1].name} other than through a whole element")
+        return Unproved(f"a result depends on {variables[-1].name}, not only on whole operands")

@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 MOST_CHARACTERS = 10_000
 MOST_BITS = 8192  # of a power of integers
 MOST_EXPONENT = 64  # of an element
+_MOST_BITS_EVER = 1 << 22
 
 Names = Callable[[str], Any]
 _OPERATORS: dict[type, Callable[[Any, Any], Any]] = {
@@ -112,8 +113,8 @@ def value(node: ast.expr, names: Names, p: int = 0) -> Any:
             return _apply(operator.mul, -1, value(operand, names, p))
         case ast.IfExp(condition, yes, no):
             return value(yes if _whole(condition, names) else no, names, p)
-        case ast.Call(ast.Name(name), operands, []) if callable(function := names(name)):
-            return function(*(value(operand, names, p) for operand in operands))
+        case ast.Call(ast.Name(name), operands, []):
+            return names(f"{name}()")(*(value(operand, names, p) for operand in operands))
         case ast.BinOp(base, ast.Pow(), exponent):
             return _power(value(base, names, p), _whole(exponent, names))
         case ast.BinOp(left, ast.Div(), right) if p and _whole(right, names) % p:
@@ -134,7 +135,9 @@ def _whole(node: ast.expr, names: Names) -> int:
 def _apply(function: Callable[[Any, Any], Any], a: Any, b: Any) -> Any:
     if isinstance(a, Complex) or isinstance(b, Complex):
         return function(Complex.of(a), Complex.of(b))
-    return function(a, b)
+    if isinstance(result := function(a, b), int) and result.bit_length() > _MOST_BITS_EVER:
+        raise ValueError("a number in it is too large")
+    return result
 
 
 def _power(base: Any, exponent: int) -> Any:

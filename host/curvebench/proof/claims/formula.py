@@ -1,14 +1,18 @@
 """The equations of one claim, which can be worked out on integers, polynomials or terms."""
 
 import ast
+import operator
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from math import comb, gcd
 from typing import Any, NamedTuple
 
 from curvebench.errors import UnknownNameError
 from curvebench.proof.claims import expressions
 from curvebench.proof.claims.expressions import Complex
 from curvebench.proof.claims.types import Member
-from curvebench.proof.terms import Graph, Term
+
+MOST_DEGREE, MOST_TERMS = 1024, 10_000_000
 
 
 class Quotient(NamedTuple):
@@ -18,17 +22,53 @@ class Quotient(NamedTuple):
     bits: int
 
 
-def _signed(x: Term, bits: int) -> Term:
-    if not isinstance(x, Term) or not isinstance(bits, int) or not 1 <= bits <= 64:
+@dataclass(frozen=True)
+class _Shape:
+    """Stands in for an element while a formula is checked, and keeps it to a size that will do."""
+
+    degree: int
+    unknowns: frozenset[str]
+
+    def __add__(self, other: "_Shape | int") -> "_Shape":
+        return self._joined(other, max)
+
+    def __mul__(self, other: "_Shape | int") -> "_Shape":
+        return self._joined(other, operator.add)
+
+    __radd__ = __sub__ = __rsub__ = __add__
+    __rmul__ = __mul__
+
+    def __neg__(self) -> "_Shape":
+        return self
+
+    def signed(self, bits: int) -> "_Shape":
+        return self
+
+    def _joined(self, other: "_Shape | int", degree_of: Callable[[int, int], int]) -> "_Shape":
+        if isinstance(other, int):
+            return self
+        degree, unknowns = degree_of(self.degree, other.degree), self.unknowns | other.unknowns
+        if degree > MOST_DEGREE or comb(degree + len(unknowns), degree) > MOST_TERMS:
+            raise ValueError(
+                f"its degree is over {MOST_DEGREE}, or it may have over {MOST_TERMS:,} terms"
+            )
+        return _Shape(degree, unknowns)
+
+
+def _signed(x: Any, bits: int) -> Any:
+    if isinstance(x, int) or not isinstance(bits, int) or not 1 <= bits <= 64:
         raise ValueError("signed() takes a number in memory, and 1 to 64 bits")
     return x.signed(bits)
 
 
-_FUNCTIONS: dict[str, Callable[..., Any]] = {
-    "conjugate": lambda z: Complex.of(z).conjugate(),
-    "inverse": lambda number, modulus: pow(number, -1, modulus),
-    "signed": _signed,
-}
+def _inverse(number: int, modulus: int) -> int:
+    if not (isinstance(number, int) and isinstance(modulus, int) and gcd(number, modulus) == 1):
+        raise ValueError("inverse() takes a whole number, and a modulus that it is coprime to")
+    return pow(number, -1, modulus)
+
+
+_FIELD_FUNCTIONS = {"conjugate()": lambda z: Complex.of(z).conjugate()}
+_INTEGER_FUNCTIONS = {"inverse()": _inverse, "signed()": _signed}
 
 
 class Formula:
@@ -44,7 +84,7 @@ class Formula:
 
     def results(self, given: Callable[[str], Any], case: Mapping[str, int]) -> dict[str, Any]:
         """`given` has the value of each element, and its lowest limb as `name.lowest`."""
-        known: dict[str, Any] = {**_FUNCTIONS, **case}
+        known: dict[str, Any] = {**(_FIELD_FUNCTIONS if self.p else _INTEGER_FUNCTIONS), **case}
 
         def names(name: str) -> Any:
             if name in self._members or name.removesuffix(".lowest") in self._members:
@@ -81,14 +121,13 @@ class Formula:
     def check(self, cases: Sequence[Mapping[str, int]]) -> tuple[list[str], list[str]]:
         """Tries the formula on stand-ins. Gives the elements that it reads, and those it gives."""
         read: set[str] = set()
-        graph = Graph()
 
         def given(name: str) -> Any:
             if name not in self._members and self.p:
                 raise ValueError(f"{name} is for numbers without a modulus")
             read.add(name.removesuffix(".lowest"))
-            x = graph.input(name, 0, 1)
-            return Complex(x, x) if self.p and self._members[name].type.complex else x
+            real, imaginary = (_Shape(1, frozenset([name + part])) for part in ("", " i"))
+            return Complex(real, imaginary) if self.p and self._members[name].type.complex else real
 
         results = [self.results(given, case) for case in cases]
         if not results[0] or any(each.keys() != results[0].keys() for each in results):

@@ -19,7 +19,7 @@ from curvebench.proof.terms import Term
 _BRANCHES = ("b", "bne", "bge", "bpl", "bhs")
 
 
-def _head(program: Program, routine: str) -> int:
+def find_head(program: Program, routine: str) -> int:
     """Where the longest backward branch goes."""
     address = start = program.entry(routine)
     spans = []
@@ -41,7 +41,7 @@ class Loop:
         self, machine: Machine, routine: str, count: Term, trial_count: Term, step: int = -1
     ) -> None:
         """Runs the machine to the head, where the counter should be `count`."""
-        self.head, self._first, self._step = _head(machine.program, routine), machine, step
+        self.head, self._first, self._step = find_head(machine.program, routine), machine, step
         require(not machine.run(until=self.head), "it returns without entering its loop")
         counters = [cell for cell, value in machine.cells.items() if value is count]
         trial = machine.copy()

@@ -54,7 +54,7 @@ def _numbers(element: Element, values: Mapping[Term, int]) -> list[list[int]]:
     return [[values.get(limb, limb.low) for limb in limbs] for limbs in element.components]
 
 
-def _is_of_type(kind: Number, components: Sequence[list[int]]) -> bool:
+def is_of_type(kind: Number, components: Sequence[list[int]]) -> bool:
     low, high = kind.bounds
     return all(
         low <= kind.spelled(limbs) <= high
@@ -84,7 +84,7 @@ def is_met(call: Call, results: Mapping[str, Element], values: Mapping[Term, int
         error = Complex.of(_residue(element, values, p)) - Complex.of(wanted[name])
         if error.real % p or error.imaginary % p:
             return False
-    return all(_is_of_type(each.type, _numbers(each, values)) for each in results.values())
+    return all(is_of_type(each.type, _numbers(each, values)) for each in results.values())
 
 
 def run_once(claim: Claim, setting: Setting) -> tuple[Call, dict[str, Element]]:
@@ -108,7 +108,7 @@ def find(claim: Claim, setting: Setting) -> dict[str, str] | None:
     for _ in range(min(MOST_TRIES, MOST_EVALUATIONS // len(terms))):
         inputs = edge_inputs(call, chance)
         values = evaluate(terms, inputs)
-        legal = all(_is_of_type(x.type, _numbers(x, values)) for x in call.inputs.values())
+        legal = all(is_of_type(x.type, _numbers(x, values)) for x in call.inputs.values())
         if legal and not is_met(call, results, values):
             shown = {name: _shown(element, values) for name, element in call.inputs.items()}
             shown |= {name: str(values[call.words[name]]) for name in claim.cases}

@@ -17,7 +17,7 @@ from curvebench.proof.execution.program import Program
 from curvebench.proof.refusal import require
 from curvebench.proof.terms import Graph
 
-_THUMB_RULES = thumb.RULES | transfers.RULES | neon32.RULES
+THUMB_RULES = thumb.RULES | transfers.RULES | neon32.RULES
 
 
 def _kept(aarch64: bool) -> list[str]:
@@ -42,7 +42,7 @@ def enter(
 ) -> Machine:
     """A machine that is about to execute the routine's first instruction."""
     aarch64 = program.aarch64
-    machine = Machine(program, a64.RULES if aarch64 else _THUMB_RULES, graph, trace, skew)
+    machine = Machine(program, a64.RULES if aarch64 else THUMB_RULES, graph, trace, skew)
     machine.cells |= {register: _callers(register) for register in _kept(aarch64)}
     machine.cells["x30" if aarch64 else "lr"] = RETURN
     for index, argument in enumerate(arguments):

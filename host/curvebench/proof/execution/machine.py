@@ -79,12 +79,12 @@ class Machine:
     def run(self, until: int | None = None) -> bool:
         """Runs to the return, or until it next comes to an address. Says whether it returned."""
         for _ in range(LONGEST_RUN):
-            self._step()
+            self.step()
             if self.next in (RETURN, (CODE, until)):
                 return self.next == RETURN
         raise Unproved(f"it has not returned after {LONGEST_RUN:,} instructions", self.address)
 
-    def _step(self) -> None:
+    def step(self) -> None:
         self.graph.address = self.address = self.next.offset
         instruction = self.program.instruction(self.address)
         self.trace.code[self.address] = instruction.size

@@ -37,15 +37,21 @@ def _decoder(aarch64: bool) -> capstone.Cs:
     return capstone.Cs(capstone.CS_ARCH_ARM, capstone.CS_MODE_THUMB)
 
 
-def _sets_a_reserved_bit(code: bytes) -> bool:
-    """Capstone overlooks some bits of Thumb-2 that must be zero, and that a core may trap on."""
+def _is_unpredictable(code: bytes) -> bool:
+    """Capstone reads some encodings of Thumb-2 that the manuals forbid, and a core may trap on."""
     first, second = int.from_bytes(code[:2], "little"), int.from_bytes(code[2:], "little")
     if len(code) == 2:
-        return first & 0xFF00 == 0x4700 and first & 7 != 0  # BX
+        return first & 0xFF00 == 0x4700 and first & 7 != 0  # BX, with bits that must be zero
     if first & 0xFE00 == 0xEA00:  # arithmetic with a shifted register
         return second & 0x8000 != 0
     if first & 0xFB00 == 0xF300 and not second & 0x8000:  # bit fields
-        return bool(first & 0x400 or second & 0x20)
+        lowest, highest = second >> 10 & 0x1C | second >> 6 & 3, second & 0x1F
+        return bool(first & 0x400 or second & 0x20) or (first & 0xF0 == 0x60 and highest < lowest)
+    if (first & 0xFF80 == 0xEC80 or first & 0xFFA0 == 0xED20) and second & 0xE00 == 0xA00:
+        words, low, high = second & 0xFF, second >> 12, first >> 6 & 1  # lists of vector registers
+        if second & 0x100:
+            return words % 2 == 1 or not 0 < words <= min(32, 64 - 2 * (16 * high + low))
+        return not 0 < words <= 32 - (2 * low + high)
     return False
 
 
@@ -95,7 +101,7 @@ class Program:
     def _decode(self, address: int) -> Instruction:
         code = self.bytes_at(address, 4)
         for _, size, mnemonic, text in _decoder(self.aarch64).disasm_lite(code, address, 1):
-            if self.aarch64 or not _sets_a_reserved_bit(code[:size]):
+            if self.aarch64 or not _is_unpredictable(code[:size]):
                 text = re.sub(r"\b(sb|sl|fp|ip)\b", lambda found: _ALIASES[found[0]], text)
                 name, _, kind = mnemonic.partition(".")
                 operands = tuple(each.strip() for each in _OPERAND.findall(text))

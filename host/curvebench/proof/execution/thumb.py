@@ -101,6 +101,7 @@ def _add_to_address(m: Machine, i: Instruction, a: Value, b: Value) -> None:
     step = data(b).signed()
     require(step.is_constant, "this address may depend on an input")
     require(pointer(a).region != CODE, "it changes a return address")
+    require(i.operands[0] != "sp" or a == m.get("sp"), "only MOV may set SP from another register")
     write(m, i.operands[0], pointer(a).plus(step.low if i.name[:3] == "add" else -step.low))
 
 
@@ -149,6 +150,7 @@ def _logic(m: Machine, i: Instruction) -> None:
         a, b = read(m, first), data(result)
         op = {"and": "and", "bic": "and", "orr": "or", "orn": "or", "eor": "xor"}[name]
         if isinstance(a, Pointer) and op == "and" and b.is_constant:
+            require("sp" not in i.operands, "there is no rule for SP here")
             mask = b.signed().low  # keeps a few low bits, or clears them
             low_bits = m.low_bits(a, mask if mask >= 0 else ~mask)
             result = m.graph.constant(low_bits) if mask >= 0 else a.plus(-low_bits)
