@@ -102,11 +102,12 @@ OTHER_REFUSALS = {
     ),
 }
 # Montgomery's reduction of a product, for a prime whose low word is nothing special.
-MONTGOMERY = """
-    push {r4, r5, lr}; ldr r1, [r1]; ldr r2, [r2]; umull r3, r4, r1, r2
-    ldr r5, =%d; mul r1, r3, r5; ldr r2, =1000000007; umlal r3, r4, r1, r2
-    str r4, [r0]; pop {r4, r5, pc}
-""" % pow(-1000000007, -1, 2**32)
+MONTGOMERY = f"""
+    push {{r4, r5, lr}}; ldr r1, [r1]; ldr r2, [r2]; umull r3, r4, r1, r2
+    ldr r5, ={pow(-1000000007, -1, 2**32)}; mul r1, r3, r5
+    ldr r2, =1000000007; umlal r3, r4, r1, r2
+    str r4, [r0]; pop {{r4, r5, pc}}
+"""
 PROVED = {
     "adds": (ADD + "; bx lr", claim("adds", extra='may_be = { r = ["a", "b"] }')),
     "negates": (LOOP.format(NEGATE), counted("negates")),

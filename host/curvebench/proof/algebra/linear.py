@@ -113,6 +113,7 @@ class Linear:
         is_dropped = ("low", term.operands[0], bits) not in self._divisions
         if is_dropped and (low_bits := self._fixed_low_bits(x, bits)) is not None:
             self.carries.note_zero(remainder.plus(-low_bits))
+            self.carries.note_zero(combine((1, x), (-(1 << bits), quotient)).plus(-low_bits))
         return quotient
 
     def _fixed_low_bits(self, x: Form, bits: int) -> int | None:
