@@ -35,6 +35,10 @@ def claim(name, gives="r = a + b", extra="", **arguments):
     )
 
 
+def reduced(name):
+    return claim(name, r="small")
+
+
 def counted(name):
     extra = 'feeds = { r = "a" }\nheld.a = { type = "up_to_p", at = "r1" }'
     return claim(name, "r = -a", extra, b="", count="count")
@@ -72,7 +76,27 @@ REFUSALS = {
     ),
     "spins": ("b .", "", "has not returned after 100,000 instructions"),
 }
+# a + b, less p if that does not borrow.
+PICK = """ldr r1, [r1]; ldr r2, [r2]; add r1, r2; movw r3, #65521; subs r2, r1, r3
+    {}; {}; str r1, [r0]; bx lr"""
+MASKS = "ands r1, r3; bics r2, r3; orrs r1, r2"
+SELECT = "uadd8 r3, r3, r3; sel r1, r1, r2"
 OTHER_REFUSALS = {
+    "picks_the_other": (
+        PICK.format("sbc r3, r3, r3; mvns r3, r3", MASKS),
+        reduced("picks_the_other"),
+        "It is wrong for",
+    ),
+    "is_wrong_in_one_case": (
+        PICK.format("sbc r3, r3, r3; add r1, #1", SELECT),
+        reduced("is_wrong_in_one_case"),
+        "It is wrong for",
+    ),
+    "is_wrong_in_the_other": (
+        PICK.format("sbc r3, r3, r3; add r2, #1", SELECT),
+        reduced("is_wrong_in_the_other"),
+        "It is wrong for",
+    ),
     "too_large": (ADD + "; bx lr", claim("too_large", r="small"), "r may be outside"),
     "overflows": (ADD + "; bx lr", claim("overflows", a="any"), "a carry or some high bits"),
     "not_in_place": (
@@ -109,6 +133,8 @@ MONTGOMERY = f"""
     str r4, [r0]; pop {{r4, r5, pc}}
 """
 PROVED = {
+    "picks": (PICK.format("sbc r3, r3, r3", MASKS), reduced("picks")),
+    "selects": (PICK.format("sbc r3, r3, r3", SELECT), reduced("selects")),
     "adds": (ADD + "; bx lr", claim("adds", extra='may_be = { r = ["a", "b"] }')),
     "negates": (LOOP.format(NEGATE), counted("negates")),
     "montgomery": (MONTGOMERY, claim("montgomery", "r = a * b", r="lazy", a="lazy", b="lazy")),

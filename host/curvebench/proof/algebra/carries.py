@@ -16,7 +16,11 @@ class Carries:
     def __init__(self, variables: Variables, residues: Residues) -> None:
         self._variables, self._residues = variables, residues
         self._reals = Reals()
+        self._assumed: list[Form] = []
         self.facts: list[Form] = []  # numbers whose intervals are tighter than their limbs' are
+
+    def _system(self, forms: Sequence[Form], deep: bool) -> System:
+        return System(self._variables, self.facts, [*forms, *self._assumed], deep)
 
     def count(self, form: Form) -> None:
         """Has the solver treat the form's small quotients as integers."""
@@ -29,6 +33,12 @@ class Carries:
         """A word that is a sum of quotients, whose interval their equations would not give."""
         for index in filter(self._variables.is_quotient, word.coefficients):
             self._variables[index].word = self._variables[index].word or word
+
+    def assume(self, bit: Form, value: int) -> None:
+        """For one case of a proof by cases."""
+        self.count(bit)
+        self._assumed.append(Form(bit.coefficients, value, value))
+        self._residues.learn(bit.coefficients, self._residues.zero + value)
 
     def note_zero(self, form: Form) -> None:
         self._residues.learn(form.coefficients, self._residues.zero)
@@ -44,7 +54,7 @@ class Carries:
         if number:
             self._count_left_over(number)
         for deep in False, True:
-            relations = self._relations(System(self._variables, self.facts, [dropped], deep))
+            relations = self._relations(self._system([dropped], deep))
             for relation in relations:
                 self._residues.learn(relation, self._residues.zero)
             if any(dropped.coefficients.keys() - {ONE} & each.keys() for each in relations):
@@ -64,7 +74,7 @@ class Carries:
             for variable in variables:
                 variable.counted = True
             forms = list(map(self._variables.form, left_over))
-            for relation in self._relations(System(self._variables, self.facts, forms, deep=True)):
+            for relation in self._relations(self._system(forms, deep=True)):
                 self._residues.learn(relation, self._residues.zero)
 
     def _count_left_over(self, number: Form) -> None:
@@ -99,8 +109,8 @@ class Carries:
         if any(f.key == number.key and low <= f.low and f.high <= high for f in self.facts):
             return True
         for depth in (False, True)[: 1 + deep]:
-            system = System(self._variables, self.facts, [number], depth)
-            (value,) = system.values
+            system = self._system([number], depth)
+            value = system.values[0]
             outside = f"(or (<= {value} {real(low - 1)}) (>= {value} {real(high + 1)}))"
             conditions = [*system.conditions, outside]
             if self._reals.example(system.unknowns, conditions, {}) is None:
@@ -110,7 +120,7 @@ class Carries:
 
     def is_element(self, number: Form, dropped: Form, most: int) -> bool:
         """The same from 0 to `most`, for the result of a chain whose last carry is dropped."""
-        system = System(self._variables, self.facts, [number, dropped], deep=False)
+        system = self._system([number, dropped], deep=False)
         value = system.values[0]
         conditions = [*system.conditions, f"(or (<= {value} (- 1)) (>= {value} {most + 1}))"]
         conditions += self._no_zero_divisors(number, system)

@@ -91,10 +91,8 @@ class Divider:
             dividend, remainder = x.plus(-centre), variables.new(-centre, (1 << bits) - 1 - centre)
             made = variables[remainder]
             made.definition = combine((1, dividend), (-(1 << bits), quotient)).coefficients
-            made.division, made.counted = (
-                Division(dividend, bits, remainder, quotient, centre),
-                bits == 1,
-            )
+            made.division = Division(dividend, bits, remainder, quotient, centre)
+            made.counted = bits == 1
             if not known:
                 variables[remainder - 1].division = made.division
             self._remainders[own] = variables.form(remainder).plus(centre)
@@ -111,9 +109,8 @@ class Divider:
         inner = [v for v, c in x.coefficients.items() if c == 1 and self._variables.is_quotient(v)]
         if len(inner) == 1 and (source := self._variables[inner[0]].division):
             flat = source.dividend.plus(source.centre).coefficients
-            add_to(
-                flat, 1 << source.bits, {v: c for v, c in x.coefficients.items() if v != inner[0]}
-            )
+            y = {v: c for v, c in x.coefficients.items() if v != inner[0]}
+            add_to(flat, 1 << source.bits, y)
             shapes[frozenset(flat.items()), source.bits + bits] = 0
         return shapes
 

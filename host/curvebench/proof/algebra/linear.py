@@ -2,18 +2,22 @@
 
 Where an operation has no rule for its operands, the result is a new variable of which only the
 interval is known. A claim that depends on it then fails.
+
+Much of this file chooses among forms that are all equal to the term, so that later steps succeed.
+A poor choice can fail a proof, but cannot make a false claim pass.
 """
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from curvebench.proof.algebra.bitwise import Bitwise
 from curvebench.proof.algebra.carries import Carries
 from curvebench.proof.algebra.division import Divider
 from curvebench.proof.algebra.forms import ONE, Form, Variables, add_to, combine, constant
 from curvebench.proof.algebra.residues import Residues
 from curvebench.proof.algebra.systems import MOST_VALUES
 from curvebench.proof.refusal import Unproved
-from curvebench.proof.terms import BITWISE, ONES, Term, cone, runs
+from curvebench.proof.terms import BITWISE, ONES, Term, cone
 
 
 class Words(NamedTuple):
@@ -24,16 +28,24 @@ class Words(NamedTuple):
 
 
 class Linear:
-    def __init__(self, p: int = 0, unknowns: int = 0, words: Words | None = None) -> None:
+    def __init__(
+        self,
+        p: int = 0,
+        unknowns: int = 0,
+        words: Words | None = None,
+        choices: list[int] | None = None,
+    ) -> None:
         """Without a prime there is no solver, and so dropped carries are left as they are."""
         self.variables = Variables()
         self.forms: dict[Term, Form] = {}  # one that is put here beforehand is taken as given
         self.residues = Residues(self.variables, p or 3, unknowns)
         self.carries = Carries(self.variables, self.residues)
-        self.divide = Divider(self.variables).divide
+        divider = Divider(self.variables)
+        self.divide = divider.divide
+        self._bitwise = Bitwise(self.variables, divider, self.carries, choices)
         self._words, self._settles = words, bool(p)
-        self._divisions: dict[tuple[str, Term, int], Term] = {}  # by kind, operand and bits
-        self._exclusive_ors: dict[object, Form] = {}
+        # Which low and high parts of each term the results depend on, and so which are dropped.
+        self._divisions: dict[tuple[str, Term, int], Term] = {}
 
     def give(self, values: Mapping[Term, int]) -> None:
         self.forms |= {term: constant(value) for term, value in values.items()}
@@ -80,11 +92,10 @@ class Linear:
                 return self._unsigned(term, x[0], bits)
             case "signed", (bits,):
                 return self._signed(x[0], bits)
-            case "blend", _ if x[0].is_constant and x[0].low in (0, ONES):
-                return x[1] if x[0].low else x[2]
             case "choice", (first,) if x[0].is_constant:
                 return x[1 + x[0].low - first]
-        result = self._bitwise(term.op, *x) if term.op in BITWISE else None
+        result = self._bitwise.of(term.op, *x) if term.op in BITWISE else None
+        result = self._bitwise.blend(*x) if term.op == "blend" else result
         return result or self.variables.unknown(term.low, term.high, f"this {term.op} of unknowns")
 
     def _sum(self, term: Term, total: Form) -> Form:
@@ -137,6 +148,7 @@ class Linear:
         return self.variables.bounded(total)
 
     def _unsigned(self, term: Term, x: Form, bits: int) -> Form:
+        """The remainder of x, or of a form that is congruent to it."""
         x = self.variables.tightened(x)
         if x.low >> bits == x.high >> bits:
             return self.divide(x, bits)[0]
@@ -189,6 +201,7 @@ class Linear:
         return words
 
     def _signed(self, x: Form, bits: int) -> Form:
+        """A form that is congruent to x and lies from -half to half - 1. Only one value does."""
         half, x = 1 << bits - 1, self.variables.tightened(x)
         if -half <= x.low and x.high < half:
             return x
@@ -200,42 +213,6 @@ class Linear:
         if x.low >= 0 and x.high < 1 << bits and bits == 32:
             return combine((1, x), (-(1 << bits), self.divide(x, bits - 1)[1]))
         return self.divide(x.plus(half), bits)[0].plus(-half)
-
-    # ---- Bits ----
-
-    def _bitwise(self, op: str, a: Form, b: Form) -> Form | None:
-        if op == "xor" and (known := self._exclusive_ors.get(frozenset([a.key, b.key]))):
-            return known
-        both = self._conjunction(a, b) or self._conjunction(b, a)
-        if both:
-            times = {"and": (0, 1), "or": (1, -1), "xor": (1, -2)}[op]
-            return self.variables.tightened(combine((times[0], a), (times[0], b), (times[1], both)))
-        if op != "xor":
-            return None
-        # Nothing is known of it but that a second XOR undoes it, which is how code picks a or b.
-        result = self.variables.unknown(0, ONES, "this xor of unknowns")
-        for x, y, z in (a, b, result), (a, result, b), (b, result, a):
-            self._exclusive_ors[frozenset([x.key, y.key])] = z
-        return result
-
-    def _conjunction(self, x: Form, mask: Form) -> Form | None:
-        if mask.is_constant:
-            return self._masked(x, mask.low)
-        if found := self.variables.as_bit(mask):
-            bit, other = found[0], self.variables.as_bit(x)
-            if other and other[0].key in (bit.key, combine((-1, bit)).plus(1).key):
-                no, yes = (x.low, x.high) if other[0].key == bit.key else (x.high, x.low)
-                return combine(((yes & mask.high) - (no & mask.low), bit)).plus(no & mask.low)
-            if (mask.low, mask.high) == (0, ONES):
-                return self.variables.multiply(x, bit)
-        above = 1 << x.high.bit_length()
-        return constant(0) if all(c % above == 0 for c in mask.coefficients.values()) else None
-
-    def _masked(self, x: Form, mask: int) -> Form:
-        if found := self.variables.as_bit(x):
-            return combine(((x.high & mask) - (x.low & mask), found[0])).plus(x.low & mask)
-        fields = ((at, self.divide(self.divide(x, at)[1], bits)[0]) for at, bits in runs(mask))
-        return combine(*((1 << at, field) for at, field in fields))
 
 
 def _addends(term: Term) -> Sequence[Term]:

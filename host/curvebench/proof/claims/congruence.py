@@ -10,8 +10,10 @@ from curvebench.proof.claims.file import Claim
 from curvebench.proof.claims.loops import Loop
 from curvebench.proof.claims.meaning import Meanings, require_equal
 from curvebench.proof.execution.calls import check_return
-from curvebench.proof.refusal import require
+from curvebench.proof.refusal import Unproved, require
 from curvebench.proof.terms import ONES, cone
+
+Results = Sequence[tuple[str, Element]]  # each with the name of the equation that it should meet
 
 
 def prove(claim: Claim, setting: Setting) -> None:
@@ -23,10 +25,43 @@ def prove(claim: Claim, setting: Setting) -> None:
     return _compare(call, call.inputs, [(n, call.result(call.machine, n)) for n in claim.outputs])
 
 
-def _compare(
-    call: Call, inputs: Mapping[str, Element], results: Sequence[tuple[str, Element]]
+def _compare(call: Call, inputs: Mapping[str, Element], results: Results) -> None:
+    if call.claim.cases:
+        return _compare_by_cases(call, inputs, results)
+    try:
+        return _compare_once(call, inputs, results, None)
+    except Unproved:
+        if not _holds_by_choices(call, inputs, results):
+            raise
+
+
+def _compare_once(
+    call: Call, inputs: Mapping[str, Element], results: Results, choices: list[int] | None
 ) -> None:
-    """Each result has the name of the equation that it should meet."""
+    meanings = Meanings(inputs, [element for _, element in results], {}, choices)
+    wanted = call.claim.formula.results(meanings.inputs.__getitem__, {})
+    for name, element in results:
+        require_equal(name, element, meanings.of(name, element), wanted[name])
+
+
+def _holds_by_choices(call: Call, inputs: Mapping[str, Element], results: Results) -> bool:
+    """Takes each value of each mask in turn, for code that picks one of two results with a mask."""
+    terms = cone(limb for _, element in results for limb in element.limbs)
+    waiting: list[list[int]] = [[]] if any(t.op in ("and", "blend") for t in terms) else []
+    holds = bool(waiting)
+    while holds and waiting:
+        choices = waiting.pop()
+        fixed = len(choices)
+        try:
+            _compare_once(call, inputs, results, choices)
+        except Unproved:
+            holds = False
+        waiting += [[*choices[:index], 1] for index in range(fixed, len(choices))]
+    return holds
+
+
+def _compare_by_cases(call: Call, inputs: Mapping[str, Element], results: Results) -> None:
+    """A result that does not depend on the small arguments is worked out only once."""
     small = {call.words[name] for name in call.claim.cases}
     found: dict[int, Any] = {}
     changing = list(range(len(results)))
@@ -37,7 +72,7 @@ def _compare(
         wanted = call.claim.formula.results(meanings.inputs.__getitem__, case)
         for index, (name, element) in enumerate(results):
             require_equal(name, element, found[index], wanted[name])
-        if small and not number:  # a result that does not depend on the case is found only once
+        if not number:
             changing = [i for i in changing if small.intersection(cone(results[i][1].limbs))]
 
 

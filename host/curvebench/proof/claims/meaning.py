@@ -24,14 +24,18 @@ def _number(kind: Number, limbs: Sequence[Form]) -> Form:
 
 class Meanings:
     def __init__(
-        self, inputs: Mapping[str, Element], results: Sequence[Element], given: Mapping[Term, int]
+        self,
+        inputs: Mapping[str, Element],
+        results: Sequence[Element],
+        given: Mapping[Term, int],
+        choices: list[int] | None = None,
     ) -> None:
         """It takes all the results at once, since a carry is dropped only if none uses it."""
         distinct = list(dict.fromkeys(c for each in inputs.values() for c in each.components))
         types = [each.type for each in (*inputs.values(), *results)]
         assert types[0].modulus
         self.p = types[0].modulus
-        self._linear = linear = Linear(self.p, len(distinct), _words(types))
+        self._linear = linear = Linear(self.p, len(distinct), _words(types), choices)
         linear.give(given)
         symbols = dict(zip(distinct, linear.residues.symbols, strict=False))
         self.inputs: dict[str, Any] = {}

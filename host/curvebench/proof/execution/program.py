@@ -71,9 +71,10 @@ class Program:
             aarch64 = elf["e_machine"] == "EM_AARCH64"
             sections, functions = {}, {}
             for section in elf.iter_sections():
-                flags = section["sh_flags"]
-                fixed = flags & SH_FLAGS.SHF_EXECINSTR or not flags & SH_FLAGS.SHF_WRITE
-                if flags & SH_FLAGS.SHF_ALLOC and fixed:
+                if (
+                    section["sh_flags"] & (SH_FLAGS.SHF_ALLOC | SH_FLAGS.SHF_WRITE)
+                    == SH_FLAGS.SHF_ALLOC
+                ):
                     sections[section["sh_addr"]] = section.data()
                 if isinstance(section, SymbolTableSection):
                     for symbol in section.iter_symbols():
