@@ -18,7 +18,7 @@ EXAMPLE = (ROOT / "examples" / "mersenne61" / "claims.toml").read_text()
 
 def edited(directory, text, old, new):
     assert old in text
-    (directory / "claims.toml").write_text(text.replace(old, new))
+    (directory / "claims.toml").write_text(text.replace(old, new), encoding="utf-8")
     return read_claims(directory / "claims.toml")
 
 
@@ -36,6 +36,8 @@ def test_a_number_may_be_a_formula(text, value):
         ("2^61 - 1", "2^61 + 1", "the modulus must be an odd prime"),
         ("2^61 - 1", "2^2^2^2^2^2", "is negative or too large"),
         ("2^61 - 1", "p", "modulus: p is not a number"),
+        ("2^61 - 1", "2^61 \u2013 1", "is not a formula; use only ASCII"),
+        pytest.param(EXAMPLE, "", "has no [[routines]]", id="empty"),
         ("2^61 - 1", "1.5", "has no meaning here"),
         ("limbs = 2", "limbs = 0", "limbs: Input should be greater than or equal to 1"),
         ("limbs = 2", "limb = 2", "limb: unknown key"),

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import ast
 import operator
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -61,10 +62,13 @@ def _parse(text: str) -> list[ast.stmt]:
         raise ValueError(f"it is longer than {MOST_CHARACTERS:,} characters")
     lines = "\n".join(line.strip() for line in text.replace("^", "**").splitlines())
     try:
-        return ast.parse(lines).body
+        with warnings.catch_warnings():
+            warnings.simplefilter("error")  # which makes a doubtful spelling a SyntaxError
+            return ast.parse(lines).body
     except SyntaxError as error:
         line = (error.text or text).strip().replace("**", "^")
-        raise ValueError(f"{line[:60]!r} is not a formula; write products with *") from None
+        advice = "write products with *" if line.isascii() else "use only ASCII, such as - and *"
+        raise ValueError(f"{line[:60]!r} is not a formula; {advice}") from None
     except (RecursionError, MemoryError):
         raise ValueError("it is nested too deeply") from None
 

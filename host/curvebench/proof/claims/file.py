@@ -181,6 +181,8 @@ def _structures(types: Types) -> list[str]:
 
 def read_claims(path: Path) -> ClaimFile:
     document = read_manifest(_File, path)
+    if not document.routines and not document.unproved:
+        raise UsageError(f"{path} has no [[routines]]; docs/proofs.md shows one")
     types, claims = _types(path, document.types), []
     for index, pattern in enumerate(document.routines):
         keys = "routines", str(pattern.get("name", index))
