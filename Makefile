@@ -16,12 +16,12 @@ bench: setup
 setup: .venv/ready
 	@$(CURVEBENCH) setup
 
-.venv/ready: requirements.lock pyproject.toml
+.venv/ready: requirements.lock requirements-prove.lock pyproject.toml
 	@sh scripts/venv.sh
 	@touch $@
 
 # The prover's packages are apart, so that nothing else needs them.
-.venv/prover: .venv/ready requirements-prove.lock
+.venv/prover: .venv/ready
 	@.venv/bin/python -m pip install --quiet --disable-pip-version-check --no-deps \
 	    --requirement requirements-prove.lock
 	@touch $@
