@@ -80,7 +80,10 @@ def test_some_dropped_carries_are_refused(where, board, routine, mutate, every):
 @pytest.mark.full
 @pytest.mark.parametrize("build", THUMB_BUILDS, ids=str)
 def test_every_dropped_carry_is_refused(build):
-    assert survivors(built(*build), built(*build).claims, without_rare_carry) == []
+    """P-256's scan negates with `subs #0`, and so its next two `sbcs #0` have no borrow to drop."""
+    proved = survivors(built(*build), built(*build).claims, without_rare_carry)
+    harmless = ["cb_p256_select_affine"] * 2 if build[0] == "nist/umaal" else []
+    assert [each.partition("+")[0] for each in proved] == harmless
 
 
 @pytest.mark.full
