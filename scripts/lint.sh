@@ -45,7 +45,8 @@ check clang-format clang-format --dry-run --Werror $(sources '*.[ch]')
 check cppcheck cppcheck --quiet --error-exitcode=1 --std=c11 --platform=unix32 --inline-suppr \
     --suppressions-list=scripts/cppcheck-suppressions.txt \
     --enable=warning,performance,portability -j2 -DBOARD_CLOCK_MHZ=24 -DBOARD_NAME='"lint"' \
-    --force -Ifirmware/crypto/include -Ifirmware/harness -Ifirmware/platform $(sources '*.c')
+    --force -Ifirmware/crypto/include -Ifirmware/harness -Ifirmware/platform -Ipeers \
+    $(sources '*.c')
 check "build without warnings" build_everything
 check "a claim for each routine" list_claims
 check "generated files" env PYTHONPATH=host $bin/python -m generators --check

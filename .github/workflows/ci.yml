@@ -56,6 +56,7 @@ jobs:
             results/tables.csv
             results/tables.tex
 
+  # Those that have a recorded run.
   boards:
     runs-on: ubuntu-latest
     outputs:
@@ -64,7 +65,7 @@ jobs:
       - uses: actions/checkout@v5
       - id: list
         run: |
-          names=$(printf '%s\n' boards/*/board.toml | jq -Rnc '[inputs | split("/")[1]]')
+          names=$(printf '%s\n' results/*.json | jq -Rnc '[inputs | split("/")[1] | rtrimstr(".json")]')
           echo "names=$names" >>"$GITHUB_OUTPUT"
 
   bench:

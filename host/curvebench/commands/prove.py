@@ -41,7 +41,7 @@ def _builds(selection: Selection) -> Iterator["Build"]:
     for each in implementations:
         if each.directory not in files:
             files[each.directory] = builds.claims_of(each)
-    boards = dict.fromkeys(board for board, _ in selection.setups())
+    boards = {board.name: board for board, _ in selection.setups()}.values()
     for board, opt, each in product(boards, selection.opts or ["speed"], implementations):
         if missing := each.missing_features(board):
             if not each.built_in:
