@@ -73,6 +73,9 @@ def test_the_releases_example_runs_and_is_written_with_the_same_keys(tmp_path):
     curvebench("bench", *options).failed(1, "wrong answer")
 
     then, now = shape(old.read_text()), new.read_text()
+    # No published figure checks this chip at this clock. The release too wrote null for "unknown".
+    assert [each["model_error_percent"] for each in json.loads(now)["context"]["images"]] == [None]
+    then.remove(("context", "images", "model_error_percent", float))
     assert then - shape(now) == set()
     assert then - shape(now.replace('"stack_bytes"', '"stack"')) == {
         ("results", "stack_bytes", int)
