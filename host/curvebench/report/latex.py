@@ -1,5 +1,6 @@
 """Tables in LaTeX with booktabs. The file compiles alone, and a paper can also \\input it."""
 
+import math
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
@@ -86,16 +87,29 @@ def _title(column: Column) -> str:
     return rf"\begin{{tabular}}[b]{{@{{}}{side}@{{}}}}" + r"\\".join(lines) + r"\end{tabular}"
 
 
+def _pages(table: Table) -> list[list[Sequence[str]]]:
+    """A row whose cells wrap counts as several."""
+    pages: list[list[Sequence[str]]] = []
+    room = 0
+    for row in table.rows:
+        lines = max(1, math.ceil(max(map(len, row)) / _WRAPPED_FROM))
+        if lines > room:
+            pages.append([])
+            room = ROWS_PER_FLOAT
+        pages[-1].append(row)
+        room -= lines
+    return pages
+
+
 def _floats(table: Table) -> Iterator[str]:
     """A long table becomes several floats: unlike a longtable, these work in two columns."""
-    rows, alignments = table.rows, list(map(_alignment, table.columns))
+    alignments = list(map(_alignment, table.columns))
     caption = escape(" ".join([table.caption.removesuffix(".") + ".", *table.notes]))
-    for start in range(0, len(rows), ROWS_PER_FLOAT):
-        part = rows[start : start + ROWS_PER_FLOAT]
+    for number, part in enumerate(_pages(table)):
         lines = [
             r"\begin{table}[!htbp]\centering\small",
             rf"\caption{{Table~\ref{{tab:{table.name}}}, continued.}}"
-            if start
+            if number
             else rf"\caption{{{caption}}}\label{{tab:{table.name}}}",
             r"\smallskip\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
             rf"\begin{{tabular}}{{{''.join(alignments)}}}",

@@ -82,12 +82,13 @@ def test_output_is_plain_when_not_on_a_terminal(default):
     assert not {"\x1b", "\r"} & set(default[0].out + default[0].err)
 
 
-def test_wait_states_cost_cycles_and_are_marked_less_certain(default, faster):
+def test_wait_states_cost_cycles_and_borrow_no_error(default, faster):
     cycles = {place: row["median"] for place, row in shared_rows(default, faster).items()}
     assert cycles["stm32f401", 24] < cycles["stm32f401", 84]
     assert cycles["teensy32", 24] < cycles["teensy32", 48] < cycles["teensy32", 72]
-    assert faster[0].out.count("less certain") == len(shared_rows(faster))
-    assert "less certain" not in default[0].out
+    unknown = re.findall(r"its error is unknown: (.*?MHz)", " ".join(faster[0].out.split()))
+    assert unknown == ["stm32f401 at 84 MHz", "teensy32 at 72 MHz"]
+    assert faster[0].out.count("(model error ±") == 1  # the Teensy at 48 MHz
 
 
 def test_size_is_that_of_the_operation_alone(default):
