@@ -174,12 +174,19 @@ def complaint(board, operation):
         ("underrun", "it overran the buffer `output`"),
         ("scribble", "it changed its input `input`"),
         ("clobber_sp", "it clobbered the callee-saved register sp"),
-        ("fill_stack", "it overflowed its stack of 24 KiB"),
-        ("recurse", "it overflowed its stack of 24 KiB"),
     ],
 )
 def test_misbehaviour_is_named(board, operation, message):
     assert complaint(board, operation) == message
+
+
+def test_an_overflow_names_the_size_of_the_stack(board):
+    kib = 88 if board.target.image.board.name == "nucleo-l4r5zi" else 24
+    message = f"it overflowed its stack of {kib} KiB"
+    assert complaint(board, "recurse") == message
+    board.word("fill_stack", 1024 * kib - 512)
+    with pytest.raises(CheckError, match=message):
+        board.word("fill_stack", 1024 * kib - 64)
 
 
 def test_a_clobbered_register_is_named(board):

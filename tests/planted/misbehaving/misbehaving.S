@@ -54,7 +54,7 @@ function clobber_sp
 
 /* Uses the whole stack and no more, so nothing faults. */
 function fill_stack
-    mov r2, #24 * 1024 - 64
+    ldr r2, [r1] /* how far down it writes */
     sub r2, sp, r2
     str r2, [r2]
     bx lr

@@ -49,8 +49,9 @@ function clobber_sp
     ret
 
 function fill_stack
-    sub x2, sp, #24 * 1024
-    str x2, [x2, #64]
+    ldr w2, [x1] /* how far down it writes */
+    sub x2, sp, x2
+    str x2, [x2]
     ret
 
 function recurse
