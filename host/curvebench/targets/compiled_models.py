@@ -33,6 +33,7 @@ class CompiledModels:
         """For when Renode has started. A cache that cannot be written only costs time."""
         if not self._wanted:
             return
+        self._wanted = False
         for assembly in self._private.glob("[!.]*"):
             contents = os.fsencode(assembly.name) + b"\n" + assembly.read_bytes()
             with suppress(OSError):
