@@ -12,7 +12,7 @@ from curvebench.manifests.implementations import built_in_implementations
 from curvebench.operation import Tier
 from curvebench.run.subject import Sampling
 from support import PLANTED, curvebench, plant, planted
-from support.boards import ONE_PER_OBJECT_CODE, ONE_PER_PLATFORM
+from support.boards import ONE_PER_OBJECT_CODE, ONE_PER_PLATFORM, TUNED
 
 MAIN_WITH_SECRETS = [name for name in of_tier(Tier.MAIN) if OPERATIONS[name].secret_bytes(32)]
 FOUR_SECRETS = ("-n", 1, "--bits", 1)
@@ -170,7 +170,7 @@ def test_all_of_clangs_code_is_constant_time(board, opt):
 
 @pytest.mark.full
 @pytest.mark.parametrize("opt", ["speed", "size", "tiny"])
-@pytest.mark.parametrize("board", ONE_PER_OBJECT_CODE)
+@pytest.mark.parametrize("board", ONE_PER_OBJECT_CODE + TUNED)
 def test_every_operation_and_variant_is_constant_time(board, opt):
     done = passes(board, *FOUR_SECRETS, "--variant", "all", "--opt", opt)
     assert "p521.ecdh (portable" in done.out

@@ -28,7 +28,7 @@ def from_git(tmp_path):
     """A repository of the files as they are now, committed or not."""
     repository = tmp_path / "repository"
     left_out = shutil.ignore_patterns(".*", "__pycache__")
-    for name in ("boards", "firmware", "host", "ld", "renode"):
+    for name in ("boards", "firmware", "host", "ld", "peers", "renode"):
         shutil.copytree(ROOT / name, repository / name, ignore=left_out)
     for name in ("pyproject.toml", "README.md", "LICENSE", ".gitignore"):
         shutil.copy(ROOT / name, repository)

@@ -16,6 +16,7 @@ from curvebench.proof.execution.program import Program
 from curvebench.proof.prover import Prover
 from curvebench.run.selection import Selection
 from support import assembly, curvebench, planted
+from support.boards import ONE_PER_OBJECT_CODE, TUNED
 from support.proofs import A9, M4, built, own
 
 
@@ -87,7 +88,8 @@ def test_the_prover_imports_nothing_from_the_generators():
 
 @pytest.mark.full
 def test_every_claim_is_proved_and_used_and_every_helper_is_reached():
-    selection = Selection(variants=["all"], opts=["speed", "size", "tiny"])
+    boards = ONE_PER_OBJECT_CODE + TUNED
+    selection = Selection(boards=boards, variants=["all"], opts=["speed", "size", "tiny"])
     builds, prover = list(prove._builds(selection)), Prover()
     used, helpers, reached = set(), set(), set()
     for build in builds:
