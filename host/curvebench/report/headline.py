@@ -75,13 +75,17 @@ def _table(group: Group) -> tuple[Table, list[Figure | None]]:
     return Table(f"headline-{group.name}", caption, filled(columns), notes), peers
 
 
+def _tables(groups: Sequence[Group]) -> list[tuple[Group, Table, list[Figure | None]]]:
+    """Those of the leading boards that have any row."""
+    made = ((group, *_table(group)) for group in headline_groups(groups))
+    return [(group, table, peers) for group, table, peers in made if table.rows]
+
+
 def in_brief(groups: Sequence[Group]) -> list[Table]:
     """A table for the top of each core's page."""
-    made = [(group, *_table(group)) for group in headline_groups(groups)]
     return [
         replace(table, notes=[*table.notes, *captions.marks(peers), *captions.warnings([group])])
-        for group, table, peers in made
-        if table.rows
+        for group, table, peers in _tables(groups)
     ]
 
 
@@ -110,9 +114,10 @@ def _all_cores(groups: Sequence[Group]) -> tuple[Table, list[Figure | None]]:
 
 def headline(groups: Sequence[Group]) -> tuple[list[Table], list[str]]:
     """The README's tables, and the notes that they share: all the cores, and the first in full."""
-    chosen = [group for group in headline_groups(groups) if _table(group)[0].rows]
+    cores = _tables(groups)
+    chosen = [group for group, _, _ in cores]
     made = [_all_cores(chosen)] if chosen[1:] else []
-    made += map(_table, chosen[:1])
+    made += [(table, peers) for _, table, peers in cores[:1]]
     notes = [note for table, _ in made for note in table.notes]
     notes += captions.marks(figure for _, marked in made for figure in marked)
     return [table for table, _ in made], [*notes, *captions.warnings(chosen)]
